@@ -1,0 +1,24 @@
+import type { ModelMetadata } from '../../model/metadata.js';
+
+/** One object or one tile, ready for the network. */
+export interface Sample {
+  /** [n, channels] */
+  points: Float32Array;
+  /** For parts: an index into the model's categories. */
+  category?: number;
+}
+
+export interface Prediction {
+  /** [classes], or [n, classes] for parts and scenes. */
+  probabilities: Float32Array;
+  /** The probability that the sample stands the right way up, where the model can tell. */
+  upright?: number;
+}
+
+/** What the pipelines run on: a session in this thread, or a stand-in that hands samples to a pool of workers. */
+export interface Model {
+  readonly name: string;
+  readonly metadata: ModelMetadata;
+  /** One prediction for each sample, in order. Samples may differ in size. */
+  predict(samples: Sample[]): Promise<Prediction[]>;
+}

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { delimiter, dirname, join } from 'node:path';
+import { describe } from 'vitest';
+
+const onPath = (name: string) =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+
+const tfjs = dirname(createRequire(import.meta.url).resolve('@tensorflow/tfjs-node-gpu/package.json'));
+
+/** A folder that holds `data/`, `formats/` and `cuda/`. */
+export const sharedFolder = process.env.SHAPECONTEXT_TEST_DATA ?? '';
+/** A Python with the packages of `bench/environment.yml`. */
+export const python = process.env.SHAPECONTEXT_PYTHON ?? '';
+export const chromium = onPath('chromium') ?? '';
+export const nginx = onPath('nginx') ?? '';
+
+const available = {
+  data: sharedFolder !== '',
+  python: python !== '',
+  tensorflow: existsSync(join(tfjs, 'lib/napi-v8/tfjs_binding.node')),
+  chromium: chromium !== '',
+  nginx: nginx !== '',
+};
+
+/** A suite that is skipped, and listed as such, where something that it needs is missing. */
+export function describeWith(needs: (keyof typeof available)[], name: string, body: () => void) {
+  const missing = needs.filter((need) => !available[need]);
+  if (missing.length === 0) describe(name, body);
+  else describe(`${name} (needs ${missing.join(', ')})`, (it) => it.skip('skipped', () => {}));
+}
