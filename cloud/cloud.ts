@@ -1,3 +1,7 @@
+import type { Element } from './formats/elements.js';
+import { type Field, valuesOf } from './formats/field.js';
+import type { LasFile } from './formats/las/header.js';
+
 export type NumericArray =
   | Int8Array
   | Uint8Array
@@ -26,6 +30,21 @@ export interface Cloud {
   units?: LengthUnit | 'degrees';
   /** The units of z, where the file states them apart. */
   verticalUnits?: LengthUnit;
+  /** The file's other columns, colour among them, as it stores them. */
+  fields?: Field[];
+  /** What the writers need in order to give the file back unchanged. */
+  source?: Source;
+}
+
+export interface Source {
+  format: string;
+  /** What the file calls x, y and z. */
+  axisNames?: string[];
+  singlePrecision?: boolean;
+  comments?: string[];
+  /** Faces as stored, and whatever else a PLY file holds beside its vertices. */
+  elements?: Element[];
+  las?: LasFile;
 }
 
 /** A class for every row of a cloud. */
@@ -39,4 +58,17 @@ export interface Labelling {
 
 export function rowCount(cloud: Cloud): number {
   return cloud.positions.length / 3;
+}
+
+/** The names of the columns other than the coordinates. */
+export function fieldNames(cloud: Cloud): string[] {
+  return (cloud.fields ?? []).map((field) => field.name);
+}
+
+/** One value a row. Letter case matters only between names that differ in nothing else. */
+export function fieldValues(cloud: Cloud, name: string): NumericArray | undefined {
+  const field =
+    cloud.fields?.find((candidate) => candidate.name === name) ??
+    cloud.fields?.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+  return field && valuesOf(field, rowCount(cloud));
 }
