@@ -22,7 +22,7 @@ const UNIT_NAMES: [RegExp, LengthUnit | 'degrees'][] = [
   [/^(cm|centimet(er|re)s?)$/, 'cm'],
   [/^(mm|millimet(er|re)s?)$/, 'mm'],
   [/^(ft|feet|foot)$/, 'ft'],
-  [/^(usft|ftus|ussurveyf(oo|ee)t)$/, 'us-ft'],
+  [/^(usft|ftus|footus|ussurveyf(oo|ee)t)$/, 'us-ft'],
   [/^(in|inch|inches)$/, 'in'],
   [/^(deg|degrees?)$/, 'degrees'],
 ];
@@ -32,11 +32,15 @@ export function bare(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
 
+export function unitNamed(name: string): Cloud['units'] {
+  return UNIT_NAMES.find(([pattern]) => pattern.test(bare(name)))?.[1];
+}
+
 /** Splits `X (m)`, `x [mm]` or `z_ft`. */
 function nameAndUnit(name: string): { stem: string; unit?: Cloud['units'] } {
   const [, stem, bracketed, suffix] =
     /^([^([]+)(?:[([]([^)\]]*)[)\]]|[_ /](\w+))$/.exec(name.trim().slice(0, 100)) ?? [];
-  const unit = UNIT_NAMES.find(([pattern]) => pattern.test(bare(bracketed ?? suffix ?? '')))?.[1];
+  const unit = unitNamed(bracketed ?? suffix ?? '');
   return { stem: bare(unit || bracketed !== undefined ? stem : name), unit };
 }
 

@@ -16,6 +16,19 @@ interface Format {
 
 const REGISTRY: Format[] = [
   { names: ['ply'], magic: /^ply\s+(format|comment)/i, load: () => import('./ply/read.js') },
+  {
+    names: ['pcd'],
+    magic: /^\s*(# ?\.PCD|VERSION [\d.]+\s+FIELDS )/,
+    hint: /^FIELDS /m,
+    load: () => import('./pcd.js'),
+  },
+  { names: ['las', 'laz'], aliases: ['copc'], magic: /^LASF/, binary: true, load: () => import('./las/read.js') },
+  { names: ['e57'], magic: /^ASTM-E57/, binary: true, load: () => import('./e57/read.js') },
+  { names: ['h5', 'hdf5'], magic: /^\x89HDF/, binary: true, load: () => import('./hdf5.js') },
+  { names: ['bin'], aliases: ['kitti', 'nuscenes'], binary: true, load: () => import('./lidar-bin.js') },
+  { names: ['off'], hint: /^(ST)?[CN]{0,2}OFF[\s\d]/m, load: () => import('./off.js') },
+  { names: ['obj'], hint: /^(v\s+-?\d|mtllib )/m, load: () => import('./obj.js') },
+  { names: ['stl'], hint: /^\s*solid/i, binary: true, load: () => import('./stl.js') },
   { names: ['npy'], magic: /^\x93NUMPY/, binary: true, load: () => import('./npy.js') },
   { names: ['xyz', 'pts', 'csv', 'tsv', 'txt', 'asc', 'xyzn', 'xyzrgb'], load: () => import('./text/table.js') },
   { names: ['json'], magic: /^\s*\{\s*"(points|clouds)"/, hint: /^\s*(\{|\[\s*\[)/, load: () => import('./json.js') },

@@ -14,12 +14,16 @@ export function product(shape: number[]): number {
   return shape.reduce((count, length) => count * length, 1);
 }
 
-/** The clouds of an array of shape [n, c] or [batch, n, c], or of either with the channels before the points. */
+/**
+ * The clouds of an array of shape [n, c] or [batch, n, c], or of either with the channels before the points. `others`
+ * are further columns, with a row for every point of the batch.
+ */
 export function cloudsFromTensor(
   items: Field,
   shape: number[],
   fortranOrder: boolean,
   { format, limits }: ReadContext,
+  others: Field[] = [],
 ): Cloud[] {
   if (product(shape) === 0) throw noPoints();
   const strides = stridesOf(shape, items.stride, fortranOrder);
@@ -39,7 +43,11 @@ export function cloudsFromTensor(
       offset: items.offset + cloud * batch.stride + channel * channels.stride,
       stride: points.stride,
     }));
-    return cloudFromFields(nameColumns(fields, points.length), points.length, { format });
+    const beside = (channelsFirst ? [] : others).map((field) => ({
+      ...field,
+      offset: field.offset + cloud * points.length * field.stride,
+    }));
+    return cloudFromFields([...nameColumns(fields, points.length), ...beside], points.length, { format });
   });
 }
 

@@ -22,7 +22,11 @@ export const AT = {
   countsByReturn: 255,
 } as const;
 
-export const HEADER_SIZE_1_2 = 227;
+/** The bit of the global encoding that says the coordinate system is WKT rather than GeoTIFF keys. */
+export const USES_WKT = 16;
+export const LASZIP = { user: 'laszip encoded', id: 22204 } as const;
+
+const HEADER_SIZE_1_2 = 227;
 export const HEADER_SIZE_1_4 = 375;
 export const VLR_HEADER_SIZE = 54;
 const EVLR_HEADER_SIZE = 60;
