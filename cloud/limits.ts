@@ -17,3 +17,8 @@ export function checkBytes(bytes: number, { maxBytes }: Limits): void {
 export function checkPoints(points: number, { maxPoints }: Limits): void {
   if (points > maxPoints) throw new InputError(`The input has ${points} points; the limit is ${maxPoints}.`, 413);
 }
+
+/** For formats that do not announce their size. */
+export function checkPointsSoFar(points: number, { maxPoints }: Limits): void {
+  if (points > maxPoints) throw new InputError(`The input has more than ${maxPoints} points, which is the limit.`, 413);
+}

@@ -58,5 +58,8 @@ export function nameColumns(all: Field[], rows: number, intensityFirst = false):
   if (color === 1 || (intensityFirst && color !== 0 && normal !== 0)) names[3] = 'intensity';
   if (color !== undefined) ['red', 'green', 'blue'].forEach((name, index) => (names[3 + color + index] = name));
   if (normal !== undefined) ['nx', 'ny', 'nz'].forEach((name, index) => (names[3 + normal + index] = name));
-  return all.map((field, index) => ({ ...field, name: names[numeric.indexOf(field)] ?? `column${index + 1}` }));
+  return all.map((field, index) => ({
+    ...field,
+    name: names[numeric.indexOf(field)] ?? (field.name || `column${index + 1}`),
+  }));
 }

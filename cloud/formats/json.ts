@@ -1,6 +1,6 @@
 import type { Cloud } from '../cloud.js';
 import { InputError } from '../errors.js';
-import { checkPoints, type Limits } from '../limits.js';
+import { checkPoints, checkPointsSoFar, type Limits } from '../limits.js';
 import { type ReadContext, textOf } from './reader.js';
 import { cloudFromTable, cloudFromUnknownRows, ROW_WIDTHS } from './rows.js';
 import { checkBatch } from './tensor.js';
@@ -51,9 +51,7 @@ class PlainBody {
     if (!this.take(OPEN)) return -1;
     do {
       if (index === table.length) {
-        if (index / width === this.limits.maxPoints) {
-          throw new InputError(`The input has more than ${this.limits.maxPoints} points, which is the limit.`, 413);
-        }
+        checkPointsSoFar(index / width + 1, this.limits);
         return -1;
       }
       if (this.row(table, index, width) !== width) return -1;
@@ -109,7 +107,7 @@ function parse(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(textOf(bytes));
   } catch (error) {
-    throw new InputError(`The input is not valid JSON: ${(error as Error).message}.`);
+    throw new InputError(`The input is not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}.`);
   }
 }
 

@@ -40,6 +40,7 @@ export function cloudsFromTensor(
   return Array.from({ length: batch.length }, (_, cloud) => {
     const fields = Array.from({ length: channels.length }, (_, channel) => ({
       ...items,
+      name: '',
       offset: items.offset + cloud * batch.stride + channel * channels.stride,
       stride: points.stride,
     }));

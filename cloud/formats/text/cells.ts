@@ -14,7 +14,7 @@ export function splitCells(line: string, separator: string): string[] {
   let wasQuoted = false;
   for (let at = 0; at <= line.length; at++) {
     const char = line[at];
-    if (char === '"' && (inQuotes || cell.trim() === '')) {
+    if (char === '"' && (inQuotes || (!wasQuoted && cell.length < 100 && cell.trim() === ''))) {
       if (inQuotes && line[at + 1] === '"') cell += line[++at];
       else inQuotes = !inQuotes;
       wasQuoted = true;
@@ -26,6 +26,17 @@ export function splitCells(line: string, separator: string): string[] {
   }
   while (cells.at(-1) === '') cells.pop();
   return cells;
+}
+
+/** The cells of a line, with the empty ones at its end. */
+export function countCells(line: string, separator: string): number {
+  return splitCells(`${line}${separator}.`, separator).length - 1;
+}
+
+/** The number on a line that holds nothing else, as PTS has before each scan. */
+export function countIn(cells: string[]): number | undefined {
+  const filled = cells.filter((cell) => cell !== '');
+  return filled.length === 1 && /^\d+$/.test(filled[0]) ? Number(filled[0]) : undefined;
 }
 
 const MISSING = /^(|na|n\/a|#n\/a|null|none)$/i;
@@ -50,6 +61,7 @@ export function isNumber(cell: string): boolean {
   return !MISSING.test(cell) && (parseCell(cell, '.') ?? parseCell(cell, ',')) !== undefined;
 }
 
+/** A spreadsheet's `#N/A` or `#DIV/0!` in the first column starts a row, not a comment. */
 export function isComment(line: string): boolean {
-  return /^\s*(#(?!n\/a)|\/\/|%)/i.test(line);
+  return /^\s*(#(?!N\/A|[A-Z/0]+[!?])|\/\/|%)/.test(line);
 }

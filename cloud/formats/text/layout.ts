@@ -1,8 +1,8 @@
 import { InputError } from '../../errors.js';
 import { checkColumns, noPoints, requireAxes } from '../assemble.js';
-import { findAxes } from '../names.js';
+import { findAxes, findColors } from '../names.js';
 import { quoted } from '../reader.js';
-import { type Dialect, isComment, isNumber, parseCell, splitCells } from './cells.js';
+import { countCells, countIn, type Dialect, isComment, isNumber, parseCell, splitCells } from './cells.js';
 import type { Scanner } from './scanner.js';
 
 /** How a table is laid out, judged from its first lines. */
@@ -15,7 +15,9 @@ export interface Layout extends Dialect {
   /** A name for each column, if the header says which are the coordinates. */
   names?: string[];
   /** The columns that must hold numbers. */
-  axes: number[];
+  numeric: number[];
+  /** Without names: the columns before x. */
+  skipped?: number;
   /** The count on the line before the rows, as in PTS. */
   announced?: number;
 }
@@ -29,14 +31,18 @@ interface Line {
 const SEPARATORS = [';', '\t', '|', ',', ' '];
 const SAMPLE_ROWS = 40;
 const MAX_PREAMBLE = 1000;
+const MAX_SAMPLE_BYTES = 1 << 18;
 const NUMBERS_RUN_TOGETHER = /^[-+\d.,e]*\d[\s;|]+[-+.]?\d[-+\d.,e\s;|]*$/i;
 
 function sampleLines(scanner: Scanner): Line[] {
   const lines: Line[] = [];
-  for (let rows = 0; scanner.left > 0 && rows < SAMPLE_ROWS && lines.length < MAX_PREAMBLE;) {
+  for (
+    let rows = 0;
+    scanner.left > 0 && scanner.at < MAX_SAMPLE_BYTES && rows < SAMPLE_ROWS && lines.length < MAX_PREAMBLE;
+  ) {
     const start = scanner.at;
     const text = scanner.line();
-    if (text.includes('\0'))
+    if (/[^\0]\0[^\0]\0/.test(text))
       throw new InputError('The file is binary, or UTF-16 without a byte order mark, not a text table.');
     if (!/[^\s,;|"]/.test(text)) continue;
     lines.push({ text, start });
@@ -46,8 +52,9 @@ function sampleLines(scanner: Scanner): Line[] {
 }
 
 function commonest(values: number[]): number {
-  const count = (value: number): number => values.filter((other) => other === value).length;
-  return [...new Set(values)].sort((a, b) => count(b) - count(a) || b - a)[0];
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort(([a, ofA], [b, ofB]) => ofB - ofA || b - a)[0]?.[0];
 }
 
 function chooseSeparator(lines: Line[]): string {
@@ -59,7 +66,7 @@ function chooseSeparator(lines: Line[]): string {
       .filter((cells) => !cells.some((cell) => !isNumber(cell) && NUMBERS_RUN_TOGETHER.test(cell.slice(0, 100))));
     const width = commonest(rows.map((cells) => cells.length));
     // Rows of one width count for more, which settles tabs used for alignment.
-    return rows.length + rows.filter((cells) => cells.length === width).length / (2 * SAMPLE_ROWS) / 2;
+    return rows.length + rows.filter((cells) => cells.length === width).length / (MAX_PREAMBLE + 1);
   });
   const best = Math.max(...scores);
   if (best > 0) return SEPARATORS[scores.indexOf(best)];
@@ -98,56 +105,86 @@ function checkNotNumberedRows(rows: string[][], axes: number[]): void {
   throw new InputError('The first column seems to number the points. Add a header line, such as "id,x,y,z".');
 }
 
-export function findLayout(scanner: Scanner): Layout {
+/** The sampled lines, split. */
+interface Sample {
+  lines: Line[];
+  separator: string;
+  /** By line; a comment has none. */
+  cells: string[][];
+  /** The first line with the commonest shape, which is surely a row. */
+  typical: number;
+}
+
+function countNumbers(cells: string[]): number {
+  return cells.filter(isNumber).length;
+}
+
+function takeSample(scanner: Scanner): Sample {
   const lines = sampleLines(scanner);
   const separator = chooseSeparator(lines);
-  const split = lines.map(({ text }) => (isComment(text) ? [] : splitCells(text, separator)));
-  const numbers = split.map((cells) => cells.filter(isNumber).length);
+  const cells = lines.map(({ text }) => (isComment(text) ? [] : splitCells(text, separator)));
+  const numbers = cells.map(countNumbers);
   const usual = commonest(numbers.filter((count) => count >= 2));
-  const usualWidth = commonest(split.filter((_, line) => numbers[line] === usual).map((cells) => cells.length));
-  const typical = numbers.findIndex((count, line) => count === usual && split[line].length === usualWidth);
+  const width = commonest(cells.filter((_, line) => numbers[line] === usual).map(({ length }) => length));
+  const typical = numbers.findIndex((count, line) => count === usual && cells[line].length === width);
+  return { lines, separator, cells, typical };
+}
 
-  const headers = lines.slice(0, typical).map((line) => headerCells(line, separator));
-  const namedAt = headers.findLastIndex(
-    (cells, line) =>
-      findAxes(cells) && (cells.length === usualWidth || (!isComment(lines[line].text) && line >= typical - 3)),
-  );
-  // A faulty first row must be reported, not taken for a title.
-  const isRow = (cells: string[], line: number): boolean =>
-    line > namedAt && numbers[line] >= 2 && (cells.length === usualWidth || cells.length - numbers[line] <= 1);
-  let first = split.findIndex((cells, line) => line === typical || isRow(cells, line));
-  const isMissingRow = (cells: string[]): boolean =>
-    cells.length > 1 && cells.every((cell) => parseCell(cell, '.') !== undefined);
-  while (first > namedAt + 1 && isMissingRow(split[first - 1])) first--;
-  const numbered = namedAt < 0 && isNumberedHeader(split[first], split[first + 1]);
-  const indexed = numbered && split[first][0] === '';
+/** The last line above the rows that names x and y, or -1. A comment counts only if it is as wide as the rows. */
+function findHeader({ lines, separator, cells, typical }: Sample): number {
+  const [filled, present] = [cells[typical].length, countCells(lines[typical].text, separator)];
+  return lines.slice(0, typical).findLastIndex((line, index) => {
+    const names = headerCells(line, separator);
+    const fitsRows = names.length >= filled && names.length <= present;
+    return findAxes(names) && (fitsRows || (!isComment(line.text) && index >= typical - 3));
+  });
+}
+
+/** A faulty first row must be reported, so a line is passed over as a title only if it is unlike a row. */
+function findFirstRow({ lines, separator, cells, typical }: Sample, header: number): number {
+  const isRow = (row: string[], line: number): boolean => {
+    const numbers = countNumbers(row);
+    const texts = row.filter((cell) => !isNumber(cell) && parseCell(cell, '.') === undefined).length;
+    if (row.length < 2 || countIn(row) !== undefined) return false;
+    if (texts === 0 || (header >= 0 && numbers > 0)) return true;
+    return numbers >= 2 && (texts === 1 || countCells(lines[line].text, separator) === cells[typical].length);
+  };
+  return cells.findIndex((row, line) => line === typical || (line > header && isRow(row, line)));
+}
+
+export function findLayout(scanner: Scanner): Layout {
+  const sample = takeSample(scanner);
+  const { lines, separator, cells, typical } = sample;
+  const headerLine = findHeader(sample);
+  let first = findFirstRow(sample, headerLine);
+  const numbered = headerLine < 0 && isNumberedHeader(cells[first], cells[first + 1]);
   if (numbered) first++;
 
-  const rows = split.slice(first).filter((cells) => cells.filter(isNumber).length >= 2);
-  const countLine = split[first - 1]?.length === 1 && /^\d+$/.test(split[first - 1][0]);
-  const common = {
-    separator,
-    decimalMark: chooseDecimalMark(rows.flat()),
-    start: lines[first].start,
-    announced: countLine ? Number(split[first - 1][0]) : undefined,
-  };
-  checkColumns(usualWidth);
-  if (namedAt >= 0) {
-    const header = headers[namedAt];
+  const rows = cells.slice(first).filter((row) => countNumbers(row) >= 2);
+  const announced = countIn(cells[first - 1] ?? []);
+  const common = { separator, decimalMark: chooseDecimalMark(rows.flat()), start: lines[first].start, announced };
+  if (headerLine >= 0) {
+    const header = headerCells(lines[headerLine], separator);
     checkColumns(header.length);
     const names = header.map((name, column) => name || `column${column + 1}`);
-    return { ...common, width: names.length, header, names, axes: requireAxes(names) };
+    return {
+      ...common,
+      width: names.length,
+      header,
+      names,
+      numeric: [...requireAxes(names), ...(findColors(names) ?? [])],
+    };
   }
-  if (indexed) {
-    const names = split[first - 1].map((_, column) => ['index', 'x', 'y', 'z'][column] ?? `column${column + 1}`);
-    return { ...common, width: names.length, names, axes: [1, 2, 3] };
-  }
-  const above = split[first - (countLine ? 2 : 1)];
+
+  const width = cells[typical].length;
+  checkColumns(width);
+  const above = cells[first - (announced === undefined ? 1 : 2)];
   // Beyond three columns, names that we do not know could put anything first.
-  if (!numbered && usual > 3 && separator !== ' ' && above?.length === usualWidth) requireAxes(above);
-  const numeric = split[typical].flatMap((_, column) =>
-    rows.some((cells) => isNumber(cells[column] ?? '')) ? column : [],
-  );
-  checkNotNumberedRows(rows, numeric);
-  return { ...common, width: usualWidth, axes: numeric.slice(0, 3) };
+  if (!numbered && countNumbers(cells[typical]) > 3 && separator !== ' ' && above?.length === width) requireAxes(above);
+  const numeric = [...cells[typical].keys()].filter((column) => rows.some((row) => isNumber(row[column] ?? '')));
+  const indexed = numbered && above[0] === '';
+  if (!indexed) checkNotNumberedRows(rows, numeric);
+  // Cells that are empty in every row, as before a leading separator, are not x.
+  const skipped = indexed ? 1 : numeric[0];
+  return { ...common, width, skipped, numeric: numeric.filter((column) => column >= skipped).slice(0, 3) };
 }

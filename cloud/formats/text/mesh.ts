@@ -1,5 +1,5 @@
 import type { Cloud } from '../../cloud.js';
-import { checkPoints } from '../../limits.js';
+import { checkPointsSoFar } from '../../limits.js';
 import { cloudFromFields } from '../assemble.js';
 import { faceElement, NumberList, withTriangles } from '../elements.js';
 import { arrayField } from '../field.js';
@@ -34,7 +34,7 @@ export class TextMesh {
       throw scanner.error(`a vertex has ${count} values, and should have ${Math.max(padTo ? 3 : this.width, 3)}`);
     }
     for (let column = 0; column < this.width; column++) this.table.push(column < count ? line[column] : NaN);
-    checkPoints(++this.vertices, this.context.limits);
+    checkPointsSoFar(++this.vertices, this.context.limits);
     return count;
   }
 

@@ -1,17 +1,20 @@
 import type { Cloud } from '../../cloud.js';
 import { InputError } from '../../errors.js';
-import { checkPoints } from '../../limits.js';
+import { checkPointsSoFar } from '../../limits.js';
 import { cloudFromFields, nameColumns } from '../assemble.js';
 import { arrayField, type Field } from '../field.js';
-import { quoted, type ReadContext } from '../reader.js';
+import { quoted, type ReadContext, textOf } from '../reader.js';
 import { textField } from '../text-field.js';
-import { isComment, parseCell, splitCells } from './cells.js';
+import { countCells, countIn, isComment, isNumber, parseCell, splitCells } from './cells.js';
 import { withCompactFields } from './declared.js';
 import { findLayout, type Layout } from './layout.js';
-import { countByte, CR, LF, Scanner, SPACE } from './scanner.js';
+import { countByte, CR, LF, Scanner, SPACE, TAB } from './scanner.js';
 
-/** Digits that a double would not give back: an identifier with leading zeros, or a very long one. */
-const IDENTIFIER = /^(0\d+|\d{16,})$/;
+const QUOTE = 34;
+/** A whole number from here on, such as a time in nanoseconds, is kept as text, since a double would round it. */
+const MAX_EXACT = 2 ** 53;
+const SUMMARY_ROW = /^(grand )?(totals?|sum|average|mean):?$/i;
+const MAX_LINES_IN_CELL = 100;
 
 class Table {
   rows = 0;
@@ -19,8 +22,8 @@ class Table {
   announced: number | undefined;
   private readonly values: Float64Array;
   private readonly separator: number;
-  /** By column, the cells that are not numbers, by row. */
-  private readonly texts: (string[] | undefined)[] = [];
+  /** By column and row, the cells from a column's first text on. */
+  private readonly texts: (string[] | undefined)[];
 
   constructor(
     private readonly scanner: Scanner,
@@ -31,6 +34,7 @@ class Table {
     scanner.decimalMark = layout.decimalMark.charCodeAt(0);
     this.separator = layout.separator.charCodeAt(0);
     this.announced = layout.announced;
+    this.texts = Array.from({ length: layout.width });
     const body = scanner.bytes.subarray(layout.start);
     const lines = (countByte(body, LF) || countByte(body, CR)) + 1;
     const rows = Math.min(lines, context.limits.maxPoints + 1, Math.ceil(body.length / layout.width) + 1);
@@ -46,59 +50,89 @@ class Table {
         scanner.at = start;
         this.anyLine();
       }
-      if (this.rows > context.limits.maxPoints)
-        checkPoints(Math.max(this.rows, countByte(scanner.bytes, LF)), context.limits);
-      if (this.rows * layout.width > values.length)
-        throw scanner.error('line endings are mixed, or most cells are missing');
+      checkPointsSoFar(this.rows, context.limits);
+      if (this.rows * layout.width > values.length) throw scanner.error('the file mixes two kinds of line ending');
     }
+    if (SUMMARY_ROW.test(this.texts[0]?.[this.rows - 1] ?? '')) this.rows--;
   }
 
-  /** The fast path: a line of bare numbers. */
+  /** The fast path: a whole row, with no separator or line break inside quotes. */
   private plainRow(): boolean {
-    const { scanner, values, separator } = this;
+    const { scanner, values, separator, texts } = this;
     const { width } = this.layout;
-    const end = (this.rows + 1) * width;
     let byte = LF;
-    for (let index = end - width; index < end; index++) {
+    for (let column = 0, index = this.rows * width; column < width; column++, index++) {
       while (scanner.byteAt(scanner.at) === SPACE) scanner.at++;
-      if (!scanner.decimal(values, index)) return false;
+      const start = scanner.at;
+      const found = texts[column] === undefined && scanner.decimal(values, index) && values[index] < MAX_EXACT;
       byte = scanner.byteAt(scanner.at);
+      if (!found || (byte !== separator && byte !== LF && byte !== CR)) {
+        if (!this.otherCell(start, column)) return false;
+        byte = scanner.byteAt(scanner.at);
+      }
       if (byte === separator) scanner.at++;
-      else if (index < end - 1) return false;
+      else if (column < width - 1) return false;
     }
     if (byte !== LF && byte !== CR && (byte = scanner.skipBlanks()) !== LF && byte !== CR) return false;
     scanner.skipLine();
     return true;
   }
 
+  /** Reads a cell of the fast path that is not a bare number. */
+  private otherCell(start: number, column: number): boolean {
+    const { scanner, separator } = this;
+    let quotes = 0;
+    let end = start;
+    for (let byte; (byte = scanner.byteAt(end)) !== separator && byte !== LF && byte !== CR; end++) {
+      if (byte === TAB || end - start > 1000) return false;
+      if (byte === QUOTE) quotes++;
+    }
+    const text = textOf(scanner.bytes, start, end).trim();
+    const cell = quotes === 2 && text.startsWith('"') && text.endsWith('"') ? text.slice(1, -1).trim() : text;
+    scanner.at = end;
+    if (cell === '' || cell.includes('"') || cell === this.layout.header?.[column] || (column === 0 && isComment(text)))
+      return false;
+    return this.store(cell, column);
+  }
+
+  /** False if the column must hold numbers and the cell is not one. */
+  private store(cell: string, column: number): boolean {
+    const { decimalMark, numeric, width } = this.layout;
+    if (!this.texts[column]) {
+      const value = parseCell(cell, decimalMark);
+      this.values[this.rows * width + column] = value ?? NaN;
+      if (numeric.includes(column)) return value !== undefined;
+      if (value !== undefined && !(value >= MAX_EXACT && /^\d+$/.test(cell))) return true;
+    }
+    (this.texts[column] ??= [])[this.rows] = cell;
+    return true;
+  }
+
   private anyLine(): void {
     const { scanner } = this;
-    const { separator, decimalMark, width, header, axes } = this.layout;
+    const { separator, decimalMark, width, header } = this.layout;
     const start = scanner.at;
     let line = scanner.line();
     if (isComment(line) || line === '\x1a') return;
-    // A quoted cell may hold line breaks.
-    for (let extra = 0; extra < 100 && scanner.left > 0 && endsInQuotes(line, separator); extra++)
+    for (let lines = 1; lines < MAX_LINES_IN_CELL && scanner.left > 0 && endsInQuotes(line, separator); lines++) {
       line += `\n${scanner.line()}`;
+    }
     const cells = splitCells(line, separator);
-    if (cells.length === 0 || (header && cells.join() === header.join())) return;
-    if (cells.length === 1 && this.announced !== undefined && /^\d+$/.test(cells[0])) {
-      this.announced += Number(cells[0]);
+    if (cells.length === 0 || cells.join() === header?.join()) return;
+    const count = countIn(cells);
+    if (count !== undefined && this.announced !== undefined) {
+      this.announced += count;
       return;
     }
-    const present = separator === ' ' ? cells.length : Math.max(cells.length, line.split(separator).length);
-    if (cells.length > width || present < width) {
+    if (cells.length > width || (cells.length < width && countCells(line, separator) < width)) {
       const expected = header ? `the header names ${width}` : `other rows have ${width}`;
-      throw scanner.error(`${quoted(line)} has ${cells.length} values, but ${expected}`, start);
+      throw scanner.error(`${expected} values, but ${quoted(line)} has ${cells.length}`, start);
     }
     for (let column = 0; column < width; column++) {
       const cell = cells[column] ?? '';
-      const value = parseCell(cell, decimalMark);
-      if (axes.includes(column)) {
-        if (value === undefined)
-          throw scanner.error(`${quoted(cell)} is not a number with the decimal mark "${decimalMark}"`, start);
-      } else if (value === undefined || IDENTIFIER.test(cell)) (this.texts[column] ??= [])[this.rows] = cell;
-      this.values[this.rows * width + column] = value ?? NaN;
+      if (this.store(cell, column)) continue;
+      const problem = isNumber(cell) ? `does not fit the file's decimal mark "${decimalMark}"` : 'is not a number';
+      throw scanner.error(`${quoted(cell)} ${problem}`, start);
     }
     this.rows++;
   }
@@ -106,9 +140,8 @@ class Table {
   fields(): Field[] {
     const { values, rows } = this;
     const { width, names } = this.layout;
-    return Array.from({ length: width }, (_, column) => {
-      const name = names?.[column] ?? '';
-      const cells = this.texts[column];
+    return this.texts.map((cells, column) => {
+      const name = names?.[column] ?? `column${column + 1}`;
       if (!cells) return arrayField(name, values, column, width);
       const number = (row: number): number => values[row * width + column];
       return textField(name, rows, (row) => cells[row] ?? (Number.isNaN(number(row)) ? '' : String(number(row))));
@@ -129,7 +162,8 @@ export function read(bytes: Uint8Array, context: ReadContext): Cloud {
   if (announced !== undefined && announced > rows) {
     throw new InputError(`The file is cut short: its count line announces ${announced} points, and it holds ${rows}.`);
   }
+  const fields = table.fields();
   const intensityFirst = context.format === 'pts' || announced !== undefined;
-  const fields = layout.names ? table.fields() : nameColumns(table.fields(), rows, intensityFirst);
+  if (!layout.names) fields.push(...nameColumns(fields.splice(layout.skipped ?? 0), rows, intensityFirst));
   return withCompactFields(cloudFromFields(fields, rows, { format: context.format }));
 }

@@ -1,0 +1,64 @@
+// Times the readers beside their peers, and the writers, on a million points:
+//   SHAPECONTEXT_PYTHON=python npx tsx bench/readers.ts [FOLDER]
+// The files are made in FOLDER unless they are there already.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { rowCount } from '../cloud/cloud.js';
+import { readCloudFile } from '../cloud/read.js';
+import { encodeLabelled, OUTPUT_FORMATS } from '../cloud/write.js';
+
+const RUNS = 5;
+const folder = process.argv[2] ?? join(tmpdir(), 'shapecontext-readers');
+
+function python(...args: string[]): string {
+  const script = fileURLToPath(new URL('readers.py', import.meta.url));
+  return execFileSync(process.env.SHAPECONTEXT_PYTHON ?? 'python3', [script, ...args], { encoding: 'utf8' });
+}
+
+/** The best of `RUNS` in ms, or of as many as start within two seconds, as for the peers. */
+async function bestTime(work: () => unknown): Promise<number> {
+  const times: number[] = [];
+  for (const begun = performance.now(); times.length < RUNS && performance.now() - begun < 2000;) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return Math.min(...times);
+}
+
+function parseAndCopy(path: string): Float64Array {
+  const { points } = JSON.parse(readFileSync(path, 'utf8')) as { points: number[][] };
+  const positions = new Float64Array(points.length * 3);
+  for (let i = 0; i < positions.length; i++) positions[i] = points[(i / 3) | 0][i % 3];
+  return positions;
+}
+
+if (!existsSync(join(folder, 'binary.ply'))) {
+  mkdirSync(folder, { recursive: true });
+  python('make', folder);
+}
+const peers = JSON.parse(python('time', folder, String(RUNS))) as Record<string, { name: string; ms: number }>;
+
+console.log('| file | MB | ours, ms | peer | peer, ms | speed-up |\n| --- | --- | --- | --- | --- | --- |');
+for (const name of readdirSync(folder)) {
+  const path = join(folder, name);
+  const ours = await bestTime(() => readCloudFile(path));
+  const peer = peers[name] ?? { name: 'JSON.parse', ms: await bestTime(() => parseAndCopy(path)) };
+  const cells = [name, (statSync(path).size / 1e6).toFixed(0), ours.toFixed(0), peer.name, peer.ms.toFixed(0)];
+  console.log(`| ${cells.join(' | ')} | ${(peer.ms / ours).toFixed(1)} |`);
+}
+
+console.log(`\n| encoding, ms | ${OUTPUT_FORMATS.join(' | ')} |\n|${' --- |'.repeat(OUTPUT_FORMATS.length + 1)}`);
+for (const name of ['binary.ply', '1.2.las', 'room.xyz']) {
+  const cloud = await readCloudFile(join(folder, name));
+  const rows = rowCount(cloud);
+  const labelling = { classes: ['wall'], labels: new Int16Array(rows), confidence: new Float32Array(rows).fill(0.9) };
+  const times: string[] = [];
+  for (const format of OUTPUT_FORMATS) {
+    times.push((await bestTime(async () => [...(await encodeLabelled(cloud, labelling, format))])).toFixed(0));
+  }
+  console.log(`| from ${name} | ${times.join(' | ')} |`);
+}
