@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { type FileHandle, open } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import type { Cloud } from './cloud.js';
@@ -9,6 +9,8 @@ import { checkBytes, FILE_LIMITS, type Limits } from './limits.js';
 
 export { FORMATS } from './formats/registry.js';
 export { cloudFromRows } from './formats/rows.js';
+
+const PART_BYTES = 1 << 22;
 
 export interface ReadOptions {
   /** One of `FORMATS`. Without it the first bytes decide, and then the extension of `name`. */
@@ -52,7 +54,15 @@ export async function readCloud(bytes: Uint8Array, options: ReadOptions = {}): P
   return clouds[0];
 }
 
-/** A file's bytes. `readFile` stops at 2 GiB, and so does a single read. */
+async function fill(file: FileHandle, part: Uint8Array, position: number): Promise<void> {
+  for (let filled = 0; filled < part.length;) {
+    const { bytesRead } = await file.read(part, filled, part.length - filled, position + filled);
+    if (bytesRead === 0) throw new InputError('The file became shorter while it was being read.');
+    filled += bytesRead;
+  }
+}
+
+/** A file's bytes, read in parts at once: `readFile` stops at 2 GiB, and uses one core. */
 export async function readFileBytes(path: string, limits = FILE_LIMITS): Promise<Uint8Array> {
   const file = await open(path).catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'ENOENT' ? new InputError(`There is no file ${path}.`) : error;
@@ -63,11 +73,8 @@ export async function readFileBytes(path: string, limits = FILE_LIMITS): Promise
     if (!stats.isFile()) return await file.readFile();
     checkBytes(stats.size, limits);
     const bytes = new Uint8Array(stats.size);
-    for (let filled = 0; filled < bytes.length;) {
-      const { bytesRead } = await file.read(bytes, filled, Math.min(bytes.length - filled, 2 ** 30));
-      if (bytesRead === 0) throw new InputError(`${path} became shorter while it was being read.`);
-      filled += bytesRead;
-    }
+    const starts = Array.from({ length: Math.ceil(bytes.length / PART_BYTES) }, (_, part) => part * PART_BYTES);
+    await Promise.all(starts.map((start) => fill(file, bytes.subarray(start, start + PART_BYTES), start)));
     return bytes;
   } finally {
     await file.close();

@@ -1,31 +1,50 @@
-import { BLOCK_ROWS, copyBytes, eachBlock, type Field, readNumbers } from './field.js';
+import { BLOCK_ROWS, eachBlock, type Field, readNumbers } from './field.js';
 import { isFloat, rangeOf } from './ranges.js';
-import { viewOf } from './reader.js';
 
-/** Files do not say how their colour is scaled: fractions, bytes and 16 bits are told apart by the largest value. */
-function scaleToBytes(channels: Field[], rows: number): number {
-  let max = 0;
-  for (const channel of channels) if (max <= 255) max = Math.max(max, rangeOf(channel, rows).max);
-  if (max > 255) return 255 / 65535;
-  return max <= 1 && isFloat(channels[0].type) ? 255 : 1;
+/** One byte of each of three integer columns: the first, or the one at `byte`. */
+function gatherBytes(channels: Field[], rows: number, byte = 0): Uint8Array {
+  const colors = new Uint8Array(rows * 3);
+  for (let first = 0; first < rows; first += BLOCK_ROWS) {
+    const end = 3 * Math.min(first + BLOCK_ROWS, rows);
+    channels.forEach((field, channel) =>
+      gatherBlock(field, field.offset + first * field.stride + byte, colors, 3 * first + channel, end),
+    );
+  }
+  return colors;
 }
 
-/** [rows, 3], 0 to 255. */
+function gatherBlock({ view, stride }: Field, at: number, colors: Uint8Array, start: number, end: number): void {
+  for (let i = start; i < end; i += 3, at += stride) colors[i] = view.getUint8(at);
+}
+
+function clampedByte(value: number): number {
+  return value > 255 ? 255 : value > 0 ? value | 0 : 0;
+}
+
+/** The largest value, or any past 255. */
+function brightest(channels: Field[], rows: number): number {
+  const first = Math.max(...channels.map((channel) => rangeOf(channel, Math.min(rows, BLOCK_ROWS)).max));
+  return first > 255 ? first : Math.max(...channels.map((channel) => rangeOf(channel, rows).max));
+}
+
+/** [rows, 3], 0 to 255. Files do not say how colour is scaled: the largest value tells fractions, bytes and 16 bits apart. */
 export function decodeColors(channels: Field[], rows: number): Uint8Array {
-  const colors = new Uint8ClampedArray(rows * 3);
-  if (channels.every(({ type }) => type === 'uint8')) {
-    channels.forEach((channel, offset) => copyBytes(channel, 1, 0, rows, { view: viewOf(colors), offset, stride: 3 }));
-    return new Uint8Array(colors.buffer);
-  }
-  const scale = scaleToBytes(channels, rows);
+  const all = (type: string): boolean =>
+    channels.every((field) => field.type === type && !field.bigEndian && !field.scaling);
+  if (all('uint8')) return gatherBytes(channels, rows);
+  const max = brightest(channels, rows);
+  // Writers widen a byte by 256 or by 257; the high byte undoes both.
+  if (all('uint16')) return gatherBytes(channels, rows, max > 255 ? 1 : 0);
+  const scale = max <= 1 && isFloat(channels[0].type) ? 255 : 1;
+  const colors = new Uint8Array(rows * 3);
   channels.forEach((channel, index) =>
     eachBlock(channel, rows, (block, first) => {
-      // Writers widen a byte by 256 or by 257; the high byte undoes both.
-      if (scale < 1) for (let i = 0; i < block.length; i++) colors[(first + i) * 3 + index] = block[i] >> 8;
-      else for (let i = 0; i < block.length; i++) colors[(first + i) * 3 + index] = block[i] * scale;
+      const start = 3 * first + index;
+      if (max > 255) for (let i = 0; i < block.length; i++) colors[start + 3 * i] = clampedByte(block[i] / 256);
+      else for (let i = 0; i < block.length; i++) colors[start + 3 * i] = clampedByte(block[i] * scale + 0.5);
     }),
   );
-  return new Uint8Array(colors.buffer);
+  return colors;
 }
 
 interface Triple {

@@ -101,9 +101,12 @@ export function readNumbers(field: Field, first: number, count: number, out: Flo
     case 'uint16':
       for (let i = start; i < end; i += step, at += stride) out[i] = view.getUint16(at, little);
       break;
-    case 'int32':
-      for (let i = start; i < end; i += step, at += stride) out[i] = view.getInt32(at, little);
-      break;
+    case 'int32': {
+      // LAS coordinates, worth scaling in the same pass.
+      const { scale, origin } = scaling ?? { scale: 1, origin: 0 };
+      for (let i = start; i < end; i += step, at += stride) out[i] = view.getInt32(at, little) * scale + origin;
+      return;
+    }
     case 'uint32':
       for (let i = start; i < end; i += step, at += stride) out[i] = view.getUint32(at, little);
       break;

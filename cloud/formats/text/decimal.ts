@@ -1,9 +1,26 @@
 /** The powers of ten that a double holds exactly. */
 export const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
+/** Whole numbers below this are exact in a double. */
+export const MAX_EXACT = 2 ** 53;
+
+/** How many of a little-endian word's bytes, from the first, are 0 to 9. It has no branch to mispredict. */
+export function leadingDigits(word: number): number {
+  const others = (word | (word + 0x06060606)) & 0xf0f0f0f0;
+  return (32 - Math.clz32(~others & (others - 1))) >> 3;
+}
+
+/** The number that the first `count` bytes of the word spell. */
+export function valueOfDigits(word: number, count: number): number {
+  // In two steps, because a shift by 32 does nothing.
+  const aligned = (word << (16 - 4 * count)) << (16 - 4 * count);
+  const pairs = (Math.imul(aligned, 10) + (aligned >>> 8)) & 0x00ff00ff;
+  return Math.imul(pairs, (100 << 16) + 1) >>> 16;
+}
+
 const SPLITTER = 2 ** 27 + 1;
 /** Far above the error of the sums below, and far below the gap between doubles. */
-const DOUBT = 2 ** -90;
+const DOUBT = 2 ** -80;
 
 /** `a * b - product` exactly, where `product` is the rounded product (Dekker). */
 function productError(a: number, b: number, product: number): number {

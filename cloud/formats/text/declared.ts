@@ -11,11 +11,11 @@ export function readDeclaredRows(scanner: Scanner, rows: number, names: string[]
   const table = new Float64Array(rows * width);
   for (let row = 0; row < rows; row++) {
     if (!scanner.seekContent()) throw scanner.error(`the file is cut short after ${row} of its ${rows} points`);
-    for (let column = 0; column < width; column++) scanner.number(table, row * width + column);
+    for (let column = 0; column < width; column++) scanner.number(table, column * rows + row);
     if (!scanner.atLineEnd()) throw scanner.error(`there are more than the ${width} values that a point should have`);
     scanner.skipLine();
   }
-  return names.map((name, column) => arrayField(name, table, column, width));
+  return names.map((name, column) => arrayField(name, table.subarray(column * rows)));
 }
 
 export function checkNothingFollows(scanner: Scanner): void {

@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import { quoted, textOf, viewOf } from '../reader.js';
-import { longQuotient, POWERS_OF_TEN } from './decimal.js';
+import { leadingDigits, longQuotient, MAX_EXACT, POWERS_OF_TEN, valueOfDigits } from './decimal.js';
 
 export const TAB = 9;
 export const LF = 10;
@@ -14,9 +14,6 @@ const HASH = 35;
 const PLUS = 43;
 const LOWER_E = 101;
 
-/** Below these, a mantissa takes one or four more digits and stays exact. */
-const ROOM_FOR_ONE = 9e14;
-const ROOM_FOR_FOUR = 9e11;
 /** No line of a real file is longer, and a string cannot be as long as a file. */
 const MAX_LINE = 1 << 20;
 
@@ -48,9 +45,11 @@ export class Scanner {
   at = 0;
   decimalMark = POINT;
   private readonly view: DataView;
+  private readonly lastWord: number;
 
   constructor(readonly bytes: Uint8Array) {
     this.view = viewOf(bytes);
+    this.lastWord = bytes.length - 4;
   }
 
   get left(): number {
@@ -62,50 +61,65 @@ export class Scanner {
     return at < this.bytes.length ? this.bytes[at] : LF;
   }
 
+  /** Four bytes, with the digits among them turned into their values. */
+  private digitsAt(at: number): number {
+    return (at <= this.lastWord ? this.view.getInt32(at, true) : this.wordAtEnd(at)) ^ 0x30303030;
+  }
+
+  private wordAtEnd(at: number): number {
+    return this.byteAt(at) | (this.byteAt(at + 1) << 8) | (this.byteAt(at + 2) << 16);
+  }
+
   /** Reads `-?digits(.digits)?(e[+-]?digits)?` to the same double as `Number`, or stays put and returns false. */
   decimal(out: Float64Array, index: number): boolean {
-    const { bytes, view } = this;
-    const end = bytes.length;
-    let at = this.at;
-    const negative = at < end && bytes[at] === MINUS;
-    if (negative) at++;
-    const start = at;
-    let head = 0;
-    let digit = 0;
-    for (; at < end && (digit = bytes[at] - ZERO) >>> 0 < 10; at++) head = head * 10 + digit;
-    if (at === start) return false;
+    let start = this.at;
+    let word = this.digitsAt(start);
+    const negative = (word & 255) === (MINUS ^ ZERO);
+    if (negative) word = this.digitsAt(++start);
+    let count = leadingDigits(word);
+    if (count === 0) return false;
+    let head = valueOfDigits(word, count);
+    let at = start + count;
+    for (; count === 4; at += count) {
+      count = leadingDigits((word = this.digitsAt(at)));
+      head = head * POWERS_OF_TEN[count] + valueOfDigits(word, count);
+    }
 
     let places = 0;
     let tail = 0;
     let tailDigits = 0;
-    if (at + 1 < end && bytes[at] === this.decimalMark && (bytes[at + 1] - ZERO) >>> 0 < 10) {
-      const fractionStart = ++at;
-      for (; at + 4 <= end && head < ROOM_FOR_FOUR; at += 4) {
-        const four = view.getInt32(at, true) ^ 0x30303030;
-        if (((four | (four + 0x06060606)) & 0xf0f0f0f0) !== 0) break;
-        const pairs = (Math.imul(four, 10) + (four >>> 8)) & 0x00ff00ff;
-        head = head * 10000 + ((pairs & 0xff) * 100 + (pairs >>> 16));
-      }
-      for (; at < end && (digit = bytes[at] - ZERO) >>> 0 < 10; at++) {
-        if (head < ROOM_FOR_ONE) head = head * 10 + digit;
+    let next = ((word >> (8 * count)) & 255) ^ ZERO;
+    if (next === this.decimalMark && ((word = this.digitsAt(at + 1)) & 255) < 10) {
+      for (at++; ; word = this.digitsAt(at)) {
+        count = leadingDigits(word);
+        const digits = valueOfDigits(word, count);
+        const longer = head * POWERS_OF_TEN[count] + digits;
+        if (longer < MAX_EXACT && tailDigits === 0) head = longer;
         else {
-          tail = tail * 10 + digit;
-          tailDigits++;
+          tail = tail * POWERS_OF_TEN[count] + digits;
+          tailDigits += count;
         }
+        at += count;
+        places += count;
+        if (count < 4) break;
       }
-      places = at - fractionStart;
+      next = ((word >> (8 * count)) & 255) ^ ZERO;
     }
     this.at = at;
-    if (at < end && (bytes[at] | 32) === LOWER_E) places -= this.exponent();
+    if ((next | 32) === LOWER_E) places -= this.exponent();
 
     let value = NaN;
-    if (head < 10 * ROOM_FOR_ONE && places >= 0 && places <= 22) {
+    if (head < MAX_EXACT && places >= 0 && places <= 22) {
       if (tailDigits === 0) value = head / POWERS_OF_TEN[places];
       else if (tailDigits <= 12) value = longQuotient(head, tail, POWERS_OF_TEN[tailDigits], POWERS_OF_TEN[places]);
     }
-    if (value !== value) value = Number(this.text(start, this.at).replace(',', '.'));
-    out[index] = negative ? -value : value;
+    out[index] = value === value ? value : this.rareDecimal(start);
+    if (negative) out[index] = -out[index];
     return true;
+  }
+
+  private rareDecimal(start: number): number {
+    return Number(this.text(start, this.at).replace(',', '.'));
   }
 
   private exponent(): number {

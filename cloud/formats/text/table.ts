@@ -6,13 +6,12 @@ import { arrayField, type Field } from '../field.js';
 import { quoted, type ReadContext, textOf } from '../reader.js';
 import { textField } from '../text-field.js';
 import { countCells, countIn, isComment, isNumber, parseCell, splitCells } from './cells.js';
+import { MAX_EXACT } from './decimal.js';
 import { withCompactFields } from './declared.js';
 import { findLayout, type Layout } from './layout.js';
 import { countByte, CR, LF, Scanner, SPACE, TAB } from './scanner.js';
 
 const QUOTE = 34;
-/** A whole number from here on, such as a time in nanoseconds, is kept as text, since a double would round it. */
-const MAX_EXACT = 2 ** 53;
 const SUMMARY_ROW = /^(grand )?(totals?|sum|average|mean):?$/i;
 const MAX_LINES_IN_CELL = 100;
 
@@ -20,7 +19,9 @@ class Table {
   rows = 0;
   /** The sum of the count lines; a PTS file has one before each scan. */
   announced: number | undefined;
+  /** [width, capacity], since the later passes go down one column at a time. */
   private readonly values: Float64Array;
+  private readonly capacity: number;
   private readonly separator: number;
   /** By column and row, the cells from a column's first text on. */
   private readonly texts: (string[] | undefined)[];
@@ -37,12 +38,12 @@ class Table {
     this.texts = Array.from({ length: layout.width });
     const body = scanner.bytes.subarray(layout.start);
     const lines = (countByte(body, LF) || countByte(body, CR)) + 1;
-    const rows = Math.min(lines, context.limits.maxPoints + 1, Math.ceil(body.length / layout.width) + 1);
-    this.values = new Float64Array(rows * layout.width);
+    this.capacity = Math.min(lines, context.limits.maxPoints + 1, Math.ceil(body.length / layout.width) + 1);
+    this.values = new Float64Array(this.capacity * layout.width);
   }
 
   readRows(): void {
-    const { scanner, values, layout, context } = this;
+    const { scanner, context } = this;
     while (scanner.left > 0) {
       const start = scanner.at;
       if (this.plainRow()) this.rows++;
@@ -51,17 +52,17 @@ class Table {
         this.anyLine();
       }
       checkPointsSoFar(this.rows, context.limits);
-      if (this.rows * layout.width > values.length) throw scanner.error('the file mixes two kinds of line ending');
+      if (this.rows > this.capacity) throw scanner.error('the file mixes two kinds of line ending');
     }
     if (SUMMARY_ROW.test(this.texts[0]?.[this.rows - 1] ?? '')) this.rows--;
   }
 
   /** The fast path: a whole row, with no separator or line break inside quotes. */
   private plainRow(): boolean {
-    const { scanner, values, separator, texts } = this;
+    const { scanner, values, separator, texts, capacity } = this;
     const { width } = this.layout;
     let byte = LF;
-    for (let column = 0, index = this.rows * width; column < width; column++, index++) {
+    for (let column = 0, index = this.rows; column < width; column++, index += capacity) {
       while (scanner.byteAt(scanner.at) === SPACE) scanner.at++;
       const start = scanner.at;
       const found = texts[column] === undefined && scanner.decimal(values, index) && values[index] < MAX_EXACT;
@@ -97,11 +98,12 @@ class Table {
 
   /** False if the column must hold numbers and the cell is not one. */
   private store(cell: string, column: number): boolean {
-    const { decimalMark, numeric, width } = this.layout;
+    const { decimalMark, numeric } = this.layout;
     if (!this.texts[column]) {
       const value = parseCell(cell, decimalMark);
-      this.values[this.rows * width + column] = value ?? NaN;
+      this.values[column * this.capacity + this.rows] = value ?? NaN;
       if (numeric.includes(column)) return value !== undefined;
+      // A whole number that a double would round, such as a time in nanoseconds, is kept as text.
       if (value !== undefined && !(value >= MAX_EXACT && /^\d+$/.test(cell))) return true;
     }
     (this.texts[column] ??= [])[this.rows] = cell;
@@ -138,13 +140,12 @@ class Table {
   }
 
   fields(): Field[] {
-    const { values, rows } = this;
-    const { width, names } = this.layout;
+    const { rows, capacity } = this;
     return this.texts.map((cells, column) => {
-      const name = names?.[column] ?? `column${column + 1}`;
-      if (!cells) return arrayField(name, values, column, width);
-      const number = (row: number): number => values[row * width + column];
-      return textField(name, rows, (row) => cells[row] ?? (Number.isNaN(number(row)) ? '' : String(number(row))));
+      const name = this.layout.names?.[column] ?? `column${column + 1}`;
+      const values = this.values.subarray(column * capacity);
+      if (!cells) return arrayField(name, values);
+      return textField(name, rows, (row) => cells[row] ?? (Number.isNaN(values[row]) ? '' : String(values[row])));
     });
   }
 }
