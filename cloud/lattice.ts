@@ -1,0 +1,103 @@
+/**
+ * Ordering and neighbour search run on whole-number cells. Squared distances between cells are exact in float32, so
+ * every runtime makes the same choices and ties are real ties. The rounding here follows the exported graph's.
+ */
+
+/** The highest cell on an axis: 10 bits, so that a Morton code fits an int32. */
+export const TOP_CELL = 1023;
+/** Keeps points that lie on a regular grid of their own away from the edges of cells. */
+export const CELL_OFFSET = 0.381966;
+/** Stands in for a length of zero in a division. */
+export const TINY = 1e-30;
+
+const { fround } = Math;
+
+/** [n, stride] values, of which the first `dimensions` in each row are coordinates. */
+export interface Rows {
+  values: Float32Array;
+  stride: number;
+  dimensions: number;
+}
+
+export function axisRange({ values, stride }: Rows, axis: number): [low: number, high: number] {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = axis; i < values.length; i += stride) {
+    const value = values[i];
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  return [low, high];
+}
+
+/** [n, 3] cells from 0 to `top`, in the cube around the points. */
+export function snapToCells(rows: Rows, top = TOP_CELL): Int32Array {
+  const { values, stride, dimensions } = rows;
+  const ranges = Array.from({ length: dimensions }, (_, axis) => axisRange(rows, axis));
+  const scale = fround(top / Math.max(fround(TINY), ...ranges.map(([low, high]) => fround(high - low))));
+  const offset = fround(CELL_OFFSET);
+  const cells = new Int32Array((values.length / stride) * 3);
+  for (let axis = 0; axis < dimensions; axis++) {
+    const low = ranges[axis][0];
+    for (let from = axis, to = axis; from < values.length; from += stride, to += 3) {
+      cells[to] = fround(fround(fround(values[from] - low) * scale) + offset);
+    }
+  }
+  return cells;
+}
+
+/** Each cell number with two zero bits put between its bits. */
+export const SPREAD_BITS = Int32Array.from({ length: TOP_CELL + 1 }, (_, cell) => {
+  let spread = 0;
+  for (let bit = 0; bit < 10; bit++) spread |= ((cell >> bit) & 1) << (3 * bit);
+  return spread;
+});
+
+export function mortonCodes(cells: Int32Array): Int32Array {
+  const codes = new Int32Array(cells.length / 3);
+  for (let i = 0; i < codes.length; i++) {
+    codes[i] = SPREAD_BITS[cells[3 * i]] * 4 + SPREAD_BITS[cells[3 * i + 1]] * 2 + SPREAD_BITS[cells[3 * i + 2]];
+  }
+  return codes;
+}
+
+const buckets = new Int32Array(1024);
+
+/** The indices that sort 30-bit codes; equal codes keep their order. */
+export function sortCodes(codes: Int32Array): Int32Array {
+  let order = new Int32Array(codes.length);
+  let next = new Int32Array(codes.length);
+  for (let i = 0; i < order.length; i++) order[i] = i;
+  for (let shift = 0; shift < 30; shift += 10) {
+    buckets.fill(0);
+    for (let i = 0; i < codes.length; i++) buckets[(codes[i] >> shift) & 1023]++;
+    for (let digit = 0, start = 0; digit < 1024; digit++) {
+      const size = buckets[digit];
+      buckets[digit] = start;
+      start += size;
+    }
+    for (let i = 0; i < order.length; i++) next[buckets[(codes[order[i]] >> shift) & 1023]++] = order[i];
+    [order, next] = [next, order];
+  }
+  return order;
+}
+
+/** The given rows of a [n, width] array. */
+export function takeRows<A extends Float32Array | Float64Array | Int32Array | Int16Array | Uint8Array>(
+  values: A,
+  width: number,
+  rows: Int32Array,
+): A {
+  const taken = new (values.constructor as new (length: number) => A)(rows.length * width);
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    for (let from = rows[i] * width, end = from + width; from < end; from++) taken[to++] = values[from];
+  }
+  return taken;
+}
+
+export function rowsWhere(count: number, keep: (row: number) => boolean): Int32Array {
+  const rows = new Int32Array(count);
+  let kept = 0;
+  for (let row = 0; row < count; row++) if (keep(row)) rows[kept++] = row;
+  return rows.subarray(0, kept);
+}
