@@ -48,6 +48,8 @@ export const metadataSchema = z.object({
   /** Whether the graph has the second output `upright`: the probability that its input stands the right way up. */
   upright: z.boolean(),
   tiling: tilingSchema.optional(),
+  /** The lower precisions that cost at most 0.3 points on validation data, which the server may therefore use. */
+  precisions: z.array(z.enum(['int8', 'fp16'])).optional(),
   card: cardSchema,
 });
 export type ModelMetadata = z.infer<typeof metadataSchema>;

@@ -1,0 +1,85 @@
+import { InputError } from '../cloud/errors.js';
+import { FORMAT_VERSION, type Channel, type ModelMetadata, type Task, type Tiling } from './metadata.js';
+import { modelSettingsSchema, type Architecture, type ModelSettings, type NetworkSettings } from './settings.js';
+import { validate } from './validate.js';
+
+export interface ModelRequest extends Pick<ModelMetadata, 'task' | 'labels' | 'categories'> {
+  architecture: Architecture;
+  dimensions?: 2 | 3;
+  /** Changes to the architecture's settings. */
+  network?: object;
+  points?: number;
+  alignHeading?: boolean;
+  tiling?: Partial<Tiling>;
+}
+
+const PAPER_WIDTHS = [64, 64, 64, 128, 1024];
+const ROOM_VOXEL = 0.05;
+
+function networkPreset(architecture: Architecture, task: Task, flat: boolean, voxel: number): NetworkSettings {
+  switch (architecture) {
+    case 'scn': {
+      const sectors = flat ? { azimuths: 12, polars: 1 } : { azimuths: 3, polars: 3 };
+      return { architecture, radius: 0.5, shells: 3, ...sectors, widths: PAPER_WIDTHS, contextBlocks: 5 };
+    }
+    case 'ascn': {
+      const switches = { sharedKeys: false, relu: false, normKeys: false, skip: true, heads: 1 };
+      return { architecture, widths: PAPER_WIDTHS, keyWidths: [32, 32, 32, 32, 64], ...switches };
+    }
+    case 'scn-fast': {
+      const sectors = flat ? { azimuths: 8, polars: 1 } : { azimuths: 4, polars: 3 };
+      const [widths, blocks] =
+        task === 'scene'
+          ? [
+              [48, 96, 160, 192],
+              [1, 1, 2, 1],
+            ]
+          : [
+              [64, 128],
+              [1, 2],
+            ];
+      return {
+        architecture,
+        radius: task === 'scene' ? 3.2 * voxel : flat ? 0.25 : 0.18,
+        shells: 2,
+        ...sectors,
+        stemNeighbours: task === 'scene' ? 16 : 20,
+        neighbours: 16,
+        levels: widths.map((width, level) => ({ width, blocks: blocks[level] })),
+        dropPath: 0.1,
+      };
+    }
+    case 'custom':
+      return { architecture };
+  }
+}
+
+/** The settings of a new model: the architecture's presets for the task, with the request's changes. */
+export function presetSettings(request: ModelRequest): ModelSettings {
+  const { architecture, task, labels, categories, dimensions = 3 } = request;
+  const flat = dimensions === 2;
+  const paper = architecture === 'scn' || architecture === 'ascn';
+  const scene = task === 'scene';
+  if (task === 'parts' && !categories) throw new InputError('A parts model needs its categories');
+  const axes: Channel[] = flat ? ['x', 'y'] : ['x', 'y', 'z'];
+  const inRoom: Channel[] = paper && !flat ? ['roomX', 'roomY', 'roomZ'] : [];
+  const tiles = paper ? { voxel: 0.03, size: 1, margin: 0 } : { voxel: ROOM_VOXEL, size: 4, margin: 0.4 };
+  const tiling = { ...tiles, indoor: true, ...request.tiling };
+  const trainedPoints = request.points ?? (flat ? 256 : !scene ? 1024 : paper ? 2048 : 8192);
+  return validate(modelSettingsSchema, 'The model settings', {
+    formatVersion: FORMAT_VERSION,
+    task,
+    labels,
+    categories,
+    channels: scene ? [...axes, 'red', 'green', 'blue', ...inRoom] : axes,
+    minPoints: flat ? 16 : 32,
+    trainedPoints,
+    maxPoints: Math.max(trainedPoints, paper ? 4096 : 65536),
+    upright: !flat && architecture !== 'custom' && (!scene || tiling.indoor),
+    tiling: scene ? tiling : undefined,
+    card: {},
+    network: { ...networkPreset(architecture, task, flat, tiling.voxel), ...request.network },
+    alignHeading: !flat && !scene && (request.alignHeading ?? !paper),
+    temperature: 1,
+  });
+}

@@ -1,0 +1,62 @@
+import { Float16Array } from '@petamoriken/float16';
+import { z } from 'zod';
+import { InputError } from '../cloud/errors.js';
+import { validateJson } from './validate.js';
+import type { Weights } from './weights.js';
+
+const BYTES = { F32: 4, F16: 2 };
+const count = z.int().nonnegative();
+const headerSchema = z
+  .object({ __metadata__: z.record(z.string(), z.string()).optional() })
+  .catchall(z.object({ dtype: z.enum(['F32', 'F16']), shape: z.array(count), data_offsets: z.tuple([count, count]) }));
+
+/** With `half`, matrices are stored as float16. Vectors stay float32, since a variance can lie outside its range. */
+export function encodeSafetensors(
+  weights: Weights,
+  options: { half?: boolean; metadata?: Record<string, string> } = {},
+): Buffer {
+  const header: Record<string, unknown> = { __metadata__: options.metadata };
+  let offset = 0;
+  const bodies = [...weights].map(([name, { shape, values }]) => {
+    const half = options.half && shape.length > 1;
+    const { buffer, byteOffset, byteLength } = half ? new Float16Array(values) : values;
+    header[name] = { dtype: half ? 'F16' : 'F32', shape, data_offsets: [offset, (offset += byteLength)] };
+    return new Uint8Array(buffer, byteOffset, byteLength);
+  });
+  const json = Buffer.from(JSON.stringify(header));
+  const head = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, ' ');
+  head.writeBigUInt64LE(BigInt(head.length - 8));
+  json.copy(head, 8);
+  return Buffer.concat([head, ...bodies]);
+}
+
+let halfValues: Float32Array | undefined;
+
+/** By table: a million single conversions would be most of a command's start-up time. */
+function widen(halves: Uint16Array): Float32Array {
+  halfValues ??= Float32Array.from(new Float16Array(Uint16Array.from({ length: 65536 }, (_, bits) => bits).buffer));
+  const values = new Float32Array(halves.length);
+  for (let i = 0; i < halves.length; i++) values[i] = halfValues[halves[i]];
+  return values;
+}
+
+export function decodeSafetensors(
+  bytes: Buffer,
+  subject: string,
+): { weights: Weights; metadata: Record<string, string> } {
+  const start = bytes.length < 8 ? Infinity : 8 + Number(bytes.readBigUInt64LE());
+  if (start > bytes.length) throw new InputError(`${subject} is cut short or is not a safetensors file`);
+  const { __metadata__: metadata = {}, ...tensors } = validateJson(
+    headerSchema,
+    subject,
+    bytes.toString('utf8', 8, start),
+  );
+  const weights: Weights = new Map();
+  for (const [name, { dtype, shape, data_offsets }] of Object.entries(tensors)) {
+    const { buffer } = new Uint8Array(bytes.subarray(start + data_offsets[0], start + data_offsets[1]));
+    if (buffer.byteLength !== shape.reduce((a, b) => a * b, BYTES[dtype]))
+      throw new InputError(`${subject} is cut short at ${name}`);
+    weights.set(name, { shape, values: dtype === 'F32' ? new Float32Array(buffer) : widen(new Uint16Array(buffer)) });
+  }
+  return { weights, metadata };
+}
