@@ -1,0 +1,49 @@
+import { boxSize } from '../../cloud/bounds.js';
+import { rowCount } from '../../cloud/cloud.js';
+import { takeRows } from '../../cloud/lattice.js';
+import { turnUpright } from '../../cloud/orientation.js';
+import type { Random } from '../../cloud/random.js';
+import { sceneBounds } from '../../cloud/voxels.js';
+import type { LabelledCloud } from './datasets/dataset.js';
+import { cutAway, jitter, rotate } from './distort.js';
+
+/** Ways to make test data more like real input. */
+export interface Conditions {
+  /** Turns each cloud by a random angle about the up axis. */
+  randomHeadings?: boolean;
+  /** Keeps this many points of each cloud, at random. */
+  keep?: number;
+  /** The standard deviation of noise on each coordinate, as a share of half the cloud's longest side. */
+  noise?: number;
+  /** The share of each cloud that a plane cuts away. */
+  cut?: number;
+  /** False takes the colour out. */
+  color?: boolean;
+  /** Hands each cloud over y-up. */
+  yUp?: boolean;
+}
+
+function keepRows({ cloud, labels }: LabelledCloud, rows: Int32Array): LabelledCloud {
+  const { positions, colors } = cloud;
+  return {
+    cloud: { ...cloud, positions: takeRows(positions, 3, rows), colors: colors && takeRows(colors, 3, rows) },
+    labels: labels && takeRows(labels, 1, rows),
+  };
+}
+
+export function applyConditions(original: LabelledCloud, conditions: Conditions, random: Random): LabelledCloud {
+  const { randomHeadings, keep, noise, cut, color, yUp } = conditions;
+  const { dimensions, triangles } = original.cloud;
+  let changed = original;
+  if (keep && !triangles) changed = keepRows(changed, random.permutation(rowCount(changed.cloud)).subarray(0, keep));
+  if (cut && !triangles) changed = keepRows(changed, cutAway(changed.cloud.positions, 3, dimensions, cut, random));
+  let positions = changed.cloud.positions.slice();
+  if (noise) jitter(positions, 3, dimensions, (noise * Math.max(...boxSize(sceneBounds(positions)))) / 2, random);
+  if (randomHeadings) rotate(positions, 3, random.uniform(0, 2 * Math.PI));
+  // Three quarter turns undo the one that makes y-up data z-up.
+  if (yUp) for (let turn = 0; turn < 3; turn++) positions = turnUpright(positions, 'y');
+  return {
+    ...changed,
+    cloud: { ...changed.cloud, positions, colors: color === false ? undefined : changed.cloud.colors },
+  };
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { taskSchema, tilingSchema, type Task } from '../metadata.js';
+import { validate } from '../validate.js';
+
+const share = z.number().min(0).max(1);
+
+/** Everything that decides a training run, besides the data. */
+export const recipeSchema = z.strictObject({
+  /** For the reader. */
+  about: z.string().optional(),
+  architecture: z.enum(['scn-fast', 'scn', 'ascn', 'custom']),
+  task: taskSchema,
+  /** Changes to the architecture's preset. */
+  network: z.record(z.string(), z.unknown()).optional(),
+  tiling: tilingSchema.partial().optional(),
+  alignHeading: z.boolean().optional(),
+  points: z.int().min(32).optional(),
+  /** Runs the first `share` of the epochs on fewer points, which is far cheaper for the paper's networks. */
+  early: z.strictObject({ points: z.int().min(32), share }).optional(),
+  epochs: z.int().positive(),
+  batchSize: z.int().min(2),
+  optimizer: z.enum(['adamw', 'muon']),
+  learningRate: z.number().positive(),
+  weightDecay: z.number().nonnegative(),
+  labelSmoothing: share,
+  /** A class's weight in the loss is its frequency to the power of minus this. */
+  balance: share,
+  /** `basic` turns, stretches and mirrors; `full` also thins, cuts, roughens and warps. */
+  augment: z.enum(['none', 'basic', 'full']),
+  /** Held out of the training data, where the dataset has no validation split of its own. */
+  validationShare: z.number().gt(0).max(0.5),
+  seed: z.int().min(0).max(1e6),
+});
+export type Recipe = z.infer<typeof recipeSchema>;
+export const recipeChangesSchema = recipeSchema.partial();
+
+/** `examples` is the size of the training set: a small one needs more passes, in smaller batches. */
+export function completeRecipe(changes: Partial<Recipe>, task: Task, examples: number): Recipe {
+  const architecture = changes.architecture ?? 'scn-fast';
+  const small = examples < 1000;
+  return validate(recipeSchema, 'The recipe', {
+    architecture,
+    task,
+    epochs: task === 'scene' ? 20 : small ? 60 : 40,
+    batchSize: task === 'scene' && architecture === 'scn-fast' ? 4 : small || architecture !== 'scn-fast' ? 16 : 48,
+    optimizer: 'muon',
+    learningRate: 0.004,
+    weightDecay: 0.05,
+    labelSmoothing: task === 'classify' ? 0.2 : 0.1,
+    balance: 0.5,
+    augment: 'full',
+    validationShare: small ? 0.15 : 0.05,
+    seed: 1,
+    ...changes,
+  });
+}
