@@ -1,0 +1,82 @@
+import { createHash } from 'node:crypto';
+import onnxProto, { type onnx as Onnx } from 'onnx-proto';
+import { InputError } from '../cloud/errors.js';
+import { METADATA_KEY, metadataSchema, type ModelMetadata } from '../model/metadata.js';
+import { validateJson } from '../model/validate.js';
+import type { Weight } from '../model/weights.js';
+import type { Graph } from './graph.js';
+import { kernelName, type Layer, type Program } from './program.js';
+
+const { onnx } = onnxProto;
+
+/** The steps that the graph was lowered from, so that the server can lower them again in a faster way. */
+const PROGRAM_KEY = 'shapecontext.program';
+
+function digestOf(node: Onnx.INodeProto[] | null | undefined, program: object): string {
+  return createHash('sha256')
+    .update(onnx.GraphProto.encode({ node }).finish())
+    .update(JSON.stringify(program))
+    .digest('hex');
+}
+
+export function encodeModel({ proto }: Graph, metadata?: ModelMetadata, source?: Program): Uint8Array {
+  const program = source && { steps: source.steps, outputs: source.outputs };
+  const properties = {
+    [METADATA_KEY]: metadata,
+    [PROGRAM_KEY]: program && { program, digest: digestOf(proto.node, program) },
+  };
+  return onnx.ModelProto.encode({
+    irVersion: 8,
+    producerName: 'shapecontext',
+    opsetImport: [{ domain: '', version: 18 }],
+    graph: proto,
+    metadataProps: Object.entries(properties).flatMap(([key, value]) =>
+      value ? [{ key, value: JSON.stringify(value) }] : [],
+    ),
+  }).finish();
+}
+
+function decodeModel(bytes: Uint8Array, subject: string): Onnx.ModelProto {
+  try {
+    return onnx.ModelProto.decode(bytes);
+  } catch {
+    throw new InputError(`${subject} is cut short or is not an ONNX file`);
+  }
+}
+
+function property(model: Onnx.ModelProto, wanted: string): string | undefined {
+  return model.metadataProps.find(({ key }) => key === wanted)?.value ?? undefined;
+}
+
+export function readMetadata(bytes: Uint8Array, subject: string): ModelMetadata {
+  const text = property(decodeModel(bytes, subject), METADATA_KEY);
+  if (!text)
+    throw new InputError(
+      `${subject} has no "${METADATA_KEY}" metadata: it is cut short, or shapecontext did not export it`,
+    );
+  return validateJson(metadataSchema, `The metadata of ${subject}`, text);
+}
+
+/** The program in a float32 export; none where there is none, or where another tool has changed the graph since. */
+export function readProgram(bytes: Uint8Array): Program | undefined {
+  const model = decodeModel(bytes, 'The model');
+  const { program, digest } = JSON.parse(property(model, PROGRAM_KEY) ?? '{}') as {
+    program?: Program;
+    digest?: string;
+  };
+  if (!program || digest !== digestOf(model.graph?.node, program)) return undefined;
+  const initializers = new Map(model.graph?.initializer?.map((tensor) => [tensor.name, tensor]));
+  const weight = (name: string): Weight => {
+    const { dims, rawData } = initializers.get(name) ?? {};
+    return { shape: dims?.map(Number) ?? [], values: new Float32Array(new Uint8Array(rawData ?? []).buffer) };
+  };
+  const layers = new Map<string, Layer>();
+  for (const step of program.steps) {
+    if (step.op !== 'dense') continue;
+    layers.set(step.name, {
+      kernels: step.inputs.map((_, i) => weight(kernelName(step.name, i))),
+      bias: weight(`${step.name}.bias`),
+    });
+  }
+  return { ...program, layers };
+}

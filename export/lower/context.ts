@@ -1,0 +1,29 @@
+import type { Step } from '../../model/trace.js';
+import type { Value } from '../graph.js';
+
+export type SelectionStep = Extract<Step, { op: 'nearest' | 'ball' }>;
+export type MeasureStep = Extract<Step, { op: 'channels' | 'offsets' }>;
+
+/** Where a graph's features get their geometry from: its own nodes, or inputs that TypeScript computes. */
+export interface ContextSource {
+  /** The number of clouds, as a vector of one. */
+  batch(): Value;
+  /** [rows, width] float32 */
+  measure(step: MeasureStep): Value;
+  /** [queries, k] support rows, counted through the batch. */
+  rows(selection: SelectionStep): Value;
+  /** [queries, k, bins] float32: what each pair adds to each bin. */
+  membership(selection: SelectionStep): Value;
+  /** [queries, k, 1] float32 */
+  blend(selection: SelectionStep): Value;
+  /** [points, bins · width]: a faster way to a ball's sums, where there is one. */
+  ballSums?(x: Value, width: number, selection: SelectionStep): Value;
+}
+
+/** [bins + 1, bins]: one-hot rows, and a row of zeros for points in no bin. */
+export function oneHotTable(bins: number): [number[], number[]] {
+  return [
+    Array.from({ length: (bins + 1) * bins }, (_, i) => +(i % (bins + 1) === 0 && i < bins * bins)),
+    [bins + 1, bins],
+  ];
+}

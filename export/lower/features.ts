@@ -1,0 +1,142 @@
+import type { ModelMetadata } from '../../model/metadata.js';
+import type { Step } from '../../model/trace.js';
+import type { Weight } from '../../model/weights.js';
+import type { Graph, Value } from '../graph.js';
+import type { Precision } from '../precision.js';
+import { kernelName, layerOf, stepOf, type Program } from '../program.js';
+import type { DenseStep } from '../rewrites/rewrite.js';
+import { oneHotTable, type ContextSource, type SelectionStep } from './context.js';
+import { int8Product, isWide } from './int8.js';
+
+export interface Lowering {
+  program: Program;
+  metadata: ModelMetadata;
+  /** Of the features; geometry is always float32. */
+  precision: Precision;
+  /** Adds each attention's weights as an output, `attention0` and so on. */
+  attention?: boolean;
+}
+
+/** Adds the network's features and outputs to the graph. Features are [rows, width], as in training. */
+export function lowerFeatures(
+  g: Graph,
+  context: ContextSource,
+  { program, metadata, precision, attention }: Lowering,
+): void {
+  const type = precision === 'fp16' ? 'float16' : 'float32';
+  const narrow = (x: Value): Value => (type === 'float32' ? x : g.cast(x, type));
+  const widen = (x: Value): Value => (type === 'float32' ? x : g.cast(x, 'float32'));
+  const weight = (name: string, { values, shape }: Weight): Value => g.weight(name, type, values, shape);
+  const byCloud = (x: Value, ...shape: number[]): Value => g.reshape(x, [context.batch(), -1, ...shape]);
+  const category = (): Value => g.input('category', 'int64', ['batch']);
+  const values = new Map<number, Value>();
+  const valueOf = (id: number): Value => values.get(id) as Value;
+
+  function neverNegative(id: number): boolean {
+    const step = stepOf(program, id);
+    return step.op === 'dense'
+      ? step.relu
+      : step.op === 'relu' || (['aggregate', 'gate', 'pool'].includes(step.op) && neverNegative(step.inputs[0]));
+  }
+
+  function dense(step: DenseStep): Value {
+    const { kernels, bias } = layerOf(program, step);
+    const term = (sum: Value, i: number): Value => {
+      const [x, name] = [valueOf(step.inputs[i]), kernelName(step.name, i)];
+      const quantize = precision === 'int8' && isWide(kernels[i]) && stepOf(program, step.inputs[i]).rows !== 'clouds';
+      return quantize
+        ? g.add(int8Product(g, name, x, kernels[i], !neverNegative(step.inputs[i])), sum)
+        : g.op('Gemm', [x, weight(name, kernels[i]), sum]);
+    };
+    const inputsWhere = (tall: boolean): number[] =>
+      step.inputs.flatMap((id, i) => ((stepOf(program, id).rows === step.rows) === tall ? [i] : []));
+    let y = inputsWhere(true).reduce(term, weight(`${step.name}.bias`, bias));
+    if (inputsWhere(false).length > 0) {
+      const perCloud = inputsWhere(false).reduce(term, g.constant(type, [0]));
+      y = g.reshape(g.add(byCloud(y, step.width), g.unsqueeze(perCloud, 1)), [-1, step.width]);
+    }
+    return step.relu ? g.op('Relu', [y]) : y;
+  }
+
+  /** [queries, k, D] to [queries, bins · D] */
+  function binSums(pairs: Value, selection: SelectionStep, width: number): Value {
+    const membership = g.op('Transpose', [narrow(context.membership(selection))], { perm: [0, 2, 1] });
+    return g.reshape(g.op('MatMul', [membership, pairs]), [-1, width]);
+  }
+
+  function attend(step: Extract<Step, { op: 'attend' }>): Value {
+    const swap = (x: Value, perm: number[]): Value => g.op('Transpose', [x], { perm });
+    const widths = step.inputs.map((id) => stepOf(program, id).width / step.heads);
+    const inputs = step.inputs
+      .map(valueOf)
+      .with(0, g.mul(valueOf(step.inputs[0]), g.constant(type, widths[0] ** -0.5)));
+    const [Q, K, V] = inputs.map((x, i) =>
+      swap(byCloud(x, step.heads, widths[i]), i === 1 ? [0, 2, 3, 1] : [0, 2, 1, 3]),
+    );
+    const A = g.op('Softmax', [g.op('MatMul', [Q, K])]); // [batch, heads, n, n]
+    if (attention) g.output(`attention${g.proto.output.length}`, widen(A), ['batch', step.heads, 'queries', 'keys']);
+    return g.reshape(swap(g.op('MatMul', [A, V]), [0, 2, 1, 3]), [-1, step.width]);
+  }
+
+  function lower(step: Step): Value | undefined {
+    const [x, y] = step.inputs.map(valueOf);
+    const [source, selection] = step.inputs.map((id) => stepOf(program, id)) as [Step, SelectionStep];
+    switch (step.op) {
+      case 'category':
+        return g.op('Gather', [g.constant(type, ...oneHotTable(step.width)), category()]);
+      case 'channels':
+      case 'offsets':
+        return narrow(context.measure(step));
+      case 'dense':
+        return dense(step);
+      case 'relu':
+        return g.op('Relu', [x]);
+      case 'add':
+        return g.add(x, y);
+      case 'gate':
+        return g.mul(x, g.op('Sigmoid', [y]));
+      case 'concat':
+        return g.op('Concat', step.inputs.map(valueOf), { axis: 1 });
+      case 'gather':
+        return g.reshape(g.op('Gather', [x, context.rows(selection)]), [-1, step.width]);
+      case 'reduce': {
+        const pairs = g.reshape(x, [-1, (selection as { k: number }).k, source.width]);
+        if (step.how === 'bins') return binSums(pairs, selection, step.width);
+        if (step.how === 'max') return g.reduce('Max', pairs, 1);
+        return g.reduce('Sum', g.mul(pairs, narrow(context.blend(selection))), 1);
+      }
+      case 'aggregate':
+        if (selection.op === 'ball' && context.ballSums)
+          return narrow(context.ballSums(widen(x), source.width, selection));
+        return binSums(g.op('Gather', [x, context.rows(selection)]), selection, step.width);
+      case 'attend':
+        return attend(step);
+      case 'pool':
+        return g.reduce(step.how === 'max' ? 'Max' : 'Mean', byCloud(x, step.width), 1);
+      default:
+        return undefined;
+    }
+  }
+
+  for (const step of program.steps) values.set(step.id, lower(step) as Value);
+
+  const { task, labels, categories } = metadata;
+  let logits = widen(valueOf(program.outputs.logits));
+  if (task !== 'classify') logits = byCloud(logits, labels.length);
+  let probabilities: Value;
+  if (categories) {
+    const table = categories.flatMap(({ parts }) => labels.map((_, label) => +parts.includes(label)));
+    const allowed = g.op('Gather', [g.float(table, [categories.length, 1, labels.length]), category()]);
+    // Some softmax kernels give a tiny number where 0 is promised.
+    probabilities = g.mul(g.op('Softmax', [g.add(logits, g.mul(g.sub(allowed, g.float(1)), g.float(1e4)))]), allowed);
+  } else {
+    probabilities = g.op('Softmax', [logits]);
+  }
+  g.output(
+    'probabilities',
+    probabilities,
+    task === 'classify' ? ['batch', labels.length] : ['batch', 'n', labels.length],
+  );
+  if (program.outputs.upright === undefined) return;
+  g.output('upright', g.reshape(g.op('Sigmoid', [widen(valueOf(program.outputs.upright))]), [-1]), ['batch']);
+}
