@@ -19,6 +19,8 @@ export interface Prediction {
 export interface Model {
   readonly name: string;
   readonly metadata: ModelMetadata;
+  /** How many calls of `predict` are worth having under way at once; 1 where not given. */
+  readonly concurrency?: number;
   /** One prediction for each sample, in order. Samples may differ in size. */
   predict(samples: Sample[]): Promise<Prediction[]>;
 }

@@ -1,0 +1,74 @@
+/** What a scan's numbers alone tell of its units, and when it cannot be a room. */
+import { boxSize, type CloudBounds } from '../../cloud/bounds.js';
+import type { Cloud, LengthUnit } from '../../cloud/cloud.js';
+import { InputError } from '../../cloud/errors.js';
+import { takeRows } from '../../cloud/lattice.js';
+import { UP_AXES, type UpAxis } from '../../cloud/orientation.js';
+import { findStoreys } from '../../cloud/storeys.js';
+import { SCENE_STRIDE, voxelize } from '../../cloud/voxels.js';
+
+/** The heights of a scan of a room, and the widest floor, in each unit. A 7 ft ceiling is what bounds metres. */
+const ROOM_SIZES: { units: LengthUnit; lowest: number; highest: number; widest: number }[] = [
+  { units: 'm', lowest: 0, highest: 7, widest: 1000 },
+  { units: 'ft', lowest: 7, highest: 20, widest: 300 },
+  { units: 'cm', lowest: 140, highest: 700, widest: 1e5 },
+  { units: 'mm', lowest: 700, highest: 20000, widest: 1e6 },
+];
+
+export const ONLY_ROOMS = 'This model knows only rooms: for other scenes, train one on your own scans';
+
+function hasStoreysInMetres({ positions }: Cloud, box: CloudBounds, up: UpAxis, height: number): boolean {
+  const rows = positions.length / 3;
+  const some = Int32Array.from({ length: Math.min(rows, 200_000) }, (_, i) => i * Math.max(1, rows / 200_000));
+  const { values } = voxelize(
+    { positions: takeRows(positions, 3, some) },
+    { box, up, scale: 1, verticalScale: 1 },
+    0.05,
+  );
+  const floors = findStoreys(values).map(({ floor }) => floor);
+  return floors.every((floor, i) => (floors[i + 1] ?? floors[0] + height) - floor < 5);
+}
+
+/** The units in which the scan, with this axis up, is the size of a room or a building; none where there are none. */
+export function inferUnits(cloud: Cloud, bounds: CloudBounds, up: UpAxis): LengthUnit | undefined {
+  const size = boxSize(bounds.core);
+  const [height, width] = [size[UP_AXES.indexOf(up)], Math.max(...size)];
+  if (height >= 7 && height < 140 && width < 1000 && hasStoreysInMetres(cloud, bounds, up, height)) return 'm';
+  return ROOM_SIZES.find(
+    ({ lowest, highest, widest }) => height >= lowest && height < highest && width < widest && width > 0.3,
+  )?.units;
+}
+
+/** Longitude and latitude span almost nothing beside a height in metres. */
+export function looksLikeDegrees(bounds: CloudBounds): boolean {
+  const [width, depth, height] = boxSize(bounds);
+  const onGlobe = [bounds.low, bounds.high].every(([x, y]) => Math.abs(x) <= 360 && Math.abs(y) <= 180);
+  return onGlobe && width > 0 && depth > 0 && height > 50 * Math.max(width, depth);
+}
+
+/** Refuses a scan from the air: one that is wide, or was shrunk by a guess at its units, and is sparse or has no walls. */
+export function checkIndoor(voxels: Float32Array, [width, depth, height]: number[], shrunk: boolean): void {
+  const wide = Math.max(width, depth) > 30;
+  if (!wide && !shrunk) return;
+  // For each column 25 cm wide, a bit for each cube in it that holds a voxel.
+  const columns = new Map<number, number>();
+  let cubes = 0;
+  for (let i = 0; i < voxels.length; i += SCENE_STRIDE) {
+    const column = ((voxels[i] * 4) | 0) * 32768 + ((voxels[i + 1] * 4) | 0);
+    const before = columns.get(column) ?? 0;
+    const after = before | (1 << (((voxels[i + 2] * 4) | 0) % 30));
+    if (after === before) continue;
+    columns.set(column, after);
+    cubes++;
+  }
+  let walls = 0;
+  for (const bits of columns.values()) walls += +((bits & (bits >> 1) & (bits >> 2) & (bits >> 3)) !== 0);
+  const sparse = wide && voxels.length / SCENE_STRIDE < 3 * cubes;
+  if (!sparse && (walls > 0.01 * columns.size || (!wide && height < 1.3))) return;
+  const size = [width, depth, height].map((length) => length.toFixed(0)).join(' × ');
+  const evidence = sparse ? 'its points are too far apart to show furniture' : 'it has no walls';
+  throw new InputError(
+    `This looks like an aerial or outdoor scan: taken as ${size} m, ${evidence}. ${ONLY_ROOMS}`,
+    422,
+  );
+}
