@@ -32,7 +32,10 @@ function borderRules(folder) {
   }));
   return {
     files: [`${folder}/**/*.ts`],
-    rules: { 'no-restricted-imports': ['error', { patterns: forbidden }], 'no-restricted-syntax': ['error', ...dynamic] },
+    rules: {
+      'no-restricted-imports': ['error', { patterns: forbidden }],
+      'no-restricted-syntax': ['error', ...dynamic],
+    },
   };
 }
 

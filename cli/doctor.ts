@@ -1,0 +1,45 @@
+import { availableParallelism, cpus } from 'node:os';
+import { builtInNames } from '../model/built-in.js';
+import { DEFAULT_MODELS, readModel } from '../server/runtime/catalog.js';
+import { ort } from '../server/runtime/engine.js';
+import { profileNodes } from '../server/runtime/profile.js';
+import { cudaProblem } from '../server/runtime/provider.js';
+import { nvidiaGpus, probeTraining } from './programs.js';
+import { printTable } from './table.js';
+
+/** For each default model, the operators of the nodes that the CUDA provider leaves to the CPU. */
+async function cpuFallbacks(): Promise<Record<string, string[]>> {
+  const fallbacks: Record<string, string[]> = {};
+  for (const name of (await builtInNames()).filter((name) => Object.values(DEFAULT_MODELS).includes(name))) {
+    const nodes = await profileNodes(await readModel(name), 'cuda');
+    fallbacks[name] = nodes.filter(({ provider }) => provider.startsWith('CPU')).map(({ operator }) => operator);
+  }
+  return fallbacks;
+}
+
+export async function doctor({ json }: { json?: boolean }): Promise<void> {
+  const problem = await cudaProblem();
+  const found = {
+    node: process.version,
+    processor: `${cpus()[0]?.model}, ${availableParallelism()} cores`,
+    gpus: nvidiaGpus(),
+    onnxRuntime: ort.env.versions.node,
+    provider: problem ? 'cpu' : 'cuda',
+    cudaProblem: problem,
+    cpuFallbacks: problem ? undefined : await cpuFallbacks(),
+    training: probeTraining(),
+  };
+  if (json) return console.log(JSON.stringify(found));
+  printTable([
+    ['Node', found.node],
+    ['processor', found.processor],
+    ['GPUs', found.gpus.join('; ') || 'none found'],
+    ['ONNX Runtime', `${found.onnxRuntime}, serving on ${found.provider.toUpperCase()}`],
+    ...(problem && found.gpus.length > 0 ? [['CUDA', problem]] : []),
+    ...Object.entries(found.cpuFallbacks ?? {}).map(([name, nodes]) => [
+      name,
+      `${nodes.length} nodes on the CPU: ${[...new Set(nodes)].join(', ')}`,
+    ]),
+    ['training', found.training ?? 'not installed: run "shapecontext setup"'],
+  ]);
+}

@@ -1,0 +1,30 @@
+import { evaluate, type EvaluateOptions } from '../evaluate.js';
+import { writeScores } from '../model/train/reports.js';
+import { loadModel } from '../server/runtime/load.js';
+import type { InferenceFlags } from './classify.js';
+import { progressBar } from './progress.js';
+import { percent, printTable } from './table.js';
+
+export async function evaluateModel(
+  nameOrPath: string,
+  flags: InferenceFlags & EvaluateOptions & { out?: string },
+): Promise<void> {
+  const model = await loadModel(nameOrPath, flags);
+  const bar = progressBar('scoring');
+  const scores = await evaluate(model, { ...flags, onProgress: bar.update }).finally(bar.stop);
+  if (flags.out) await writeScores(flags.out, model.metadata.labels, scores);
+  if (flags.json) return console.log(JSON.stringify(scores));
+  printTable([
+    ['class', 'count', 'accuracy', 'IoU'],
+    ...scores.classes.map(({ label, count, accuracy, iou }) => [label, String(count), percent(accuracy), percent(iou)]),
+  ]);
+  console.log(`\n${scores.model} on ${scores.examples} ${scores.split} examples`);
+  printTable([
+    ['accuracy', percent(scores.accuracy)],
+    ['mean class accuracy', percent(scores.meanClassAccuracy)],
+    scores.instanceMeanIoU === undefined
+      ? ['mean IoU', percent(scores.meanIoU)]
+      : ['instance mean IoU', percent(scores.instanceMeanIoU)],
+    ['calibration error', scores.calibrationError.toFixed(3)],
+  ]);
+}

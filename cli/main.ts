@@ -1,0 +1,145 @@
+#!/usr/bin/env node
+// Each command's module is loaded only when it runs: start-up is most of the time that a small file takes.
+import { createRequire } from 'node:module';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { UP_AXES } from '../cloud/orientation.js';
+import { PRECISIONS } from '../export/precision.js';
+import { PROVIDERS, UNIT_OPTIONS, UP_OPTIONS } from '../server/runtime/options.js';
+import { report } from './report.js';
+import { addServeCommand } from './serve.js';
+
+function number(problem: string, fits: (value: number) => boolean): (text: string) => number {
+  return (text) => {
+    if (text.trim() === '' || !fits(Number(text))) throw new InvalidArgumentError(`Give ${problem}.`);
+    return Number(text);
+  };
+}
+const count = number('a whole number above 0', (value) => Number.isInteger(value) && value > 0);
+const whole = number('a whole number', (value) => Number.isInteger(value) && value >= 0);
+const share = number('a number between 0 and 1', (value) => value > 0 && value < 1);
+const choice = (flags: string, about: string, choices: readonly string[]): Option =>
+  new Option(flags, about).choices(choices);
+
+const { version, description } = createRequire(import.meta.url)('shapecontext/package.json');
+const program = new Command('shapecontext').description(description).version(version);
+const MODEL = 'a built-in name, a checkpoint folder or an .onnx file';
+
+function inferenceCommand(name: string, about: string): Command {
+  return program
+    .command(name)
+    .description(about)
+    .addOption(choice('--provider <provider>', 'where the model runs', PROVIDERS).default('auto'))
+    .addOption(
+      choice('--precision <precision>', 'fp32 turns off the faster precision', ['auto', 'fp32']).default('auto'),
+    )
+    .option('--threads <n>', 'threads for the model (default: one a core, at most 8)', count)
+    .option('--json', 'print JSON');
+}
+
+function withDataOptions(command: Command): Command {
+  return command
+    .requiredOption('--data <path>', 'a known dataset, one folder of files per class, or labelled scans')
+    .option('--label-field <name>', 'the field of the scans that holds the class')
+    .addOption(choice('--up <axis>', 'the up axis of your own files (default: z)', UP_AXES))
+    .option('--test-area <n>', 'S3DIS: the area to hold out for testing', count);
+}
+
+addServeCommand(program);
+
+inferenceCommand('classify', 'say what each object is')
+  .argument('<paths...>', 'files, or folders of them')
+  .option('--model <model>', MODEL)
+  .addOption(choice('--up <axis>', 'the up axis', UP_OPTIONS).default('auto'))
+  .option('--top <n>', 'how many classes to list', count)
+  .action(async (paths, flags) => (await import('./classify.js')).classifyFiles(paths, flags));
+
+inferenceCommand('segment', 'give every point of a scene, or of an object, a class')
+  .argument('<paths...>', 'files, or folders of them')
+  .requiredOption('--out <path>', 'a .ply, .las, .npy or .csv file; for several inputs, a folder')
+  .option('--format <format>', "for a folder: ply, las, npy or csv (default: the input's own where possible, else ply)")
+  .option('--model <model>', MODEL)
+  .option('--category <name>', 'segment the parts of an object of this kind, such as chair')
+  .addOption(choice('--up <axis>', 'the up axis', UP_OPTIONS).default('auto'))
+  .addOption(choice('--units <units>', "a scene's units (default: as its file states, else inferred)", UNIT_OPTIONS))
+  .option('--colorize', 'paint the points by class')
+  .action(async (paths, flags) => (await import('./segment.js')).segmentFiles(paths, flags));
+
+program
+  .command('info')
+  .description('show what a file holds')
+  .argument('<paths...>', 'files, or folders of them')
+  .option('--json', 'print JSON')
+  .action(async (paths, flags) => {
+    const [{ forEachFile, listInputs }, { info }] = await Promise.all([import('./files.js'), import('./info.js')]);
+    await forEachFile(await listInputs(paths), ({ path }) => info(path, flags));
+  });
+
+program
+  .command('sample')
+  .description('print a generated cloud as a JSON request')
+  .argument('<name>', 'chair, table, airplane, lamp, bottle or room')
+  .option('--points <n>', 'how many points', count)
+  .action(async (name, flags) => (await import('./sample.js')).printSample(name, flags));
+
+withDataOptions(program.command('train').description('train a model, and leave a checkpoint and its .onnx'))
+  .requiredOption('--out <dir>', 'the folder for the model')
+  .addOption(choice('--arch <architecture>', 'the network (default: scn-fast)', ['scn-fast', 'scn', 'ascn']))
+  .addOption(choice('--task <task>', 'what to learn (default: what the data is for)', ['classify', 'parts', 'scene']))
+  .option('--recipe <recipe>', 'a built-in recipe or a JSON file of settings')
+  .option('--from <model>', 'fine-tune a built-in model or a checkpoint')
+  .option('--epochs <n>', 'passes over the data', count)
+  .option('--batch-size <n>', 'clouds in a step', count)
+  .option('--learning-rate <rate>', 'the highest learning rate', share)
+  .option('--points <n>', 'points in a cloud', count)
+  .option('--seed <n>', 'the same seed gives the same model', whole)
+  .option('--resume', 'go on with the run in --out')
+  .action(async (flags) => (await import('./train.js')).train(flags));
+
+withDataOptions(inferenceCommand('eval', 'score a model on labelled data, through the serving pipeline'))
+  .argument('<model>', MODEL)
+  .addOption(
+    choice('--split <split>', 'default: test, or all of data that has no splits', ['train', 'validation', 'test']),
+  )
+  .option('--out <dir>', 'write scores.json and scores.svg here')
+  .option('--random-headings', 'turn each cloud about its up axis')
+  .option('--keep <n>', 'keep only this many points of each cloud', count)
+  .option('--noise <share>', "add noise of this deviation, as a share of half the cloud's size", share)
+  .option('--cut <share>', 'cut this share of each cloud away', share)
+  .option('--no-color', 'take the colour out')
+  .option('--y-up', 'hand the clouds over y-up')
+  .option('--auto-up', 'leave the up axis for the model to find')
+  .action(async (model, flags) => (await import('./eval.js')).evaluateModel(model, flags));
+
+program
+  .command('export')
+  .description('write a model as one ONNX file for other runtimes')
+  .argument('<model>', 'a built-in name or a checkpoint folder')
+  .requiredOption('--out <file>', 'the .onnx file')
+  .addOption(choice('--precision <precision>', 'of the features; geometry stays float32', PRECISIONS).default('fp32'))
+  .action(async (model, flags) => (await import('./export.js')).exportModel(model, flags));
+
+program
+  .command('models')
+  .description('list the built-in models')
+  .option('--json', 'print JSON')
+  .action(async (flags) => (await import('./models.js')).listModels(flags));
+
+program
+  .command('setup')
+  .description('install the training backend and, where there is an NVIDIA GPU, the CUDA provider')
+  .addOption(
+    choice('--from <source>', 'where TensorFlow comes from (default: conda-forge if micromamba or conda is found)', [
+      'conda-forge',
+      'stock',
+    ]),
+  )
+  .addOption(choice('--only <part>', 'install one of the two', ['training', 'cuda']))
+  .action(async (flags) => (await import('./setup.js')).setup(flags));
+
+program
+  .command('doctor')
+  .description('report versions, backends and GPUs')
+  .option('--json', 'print JSON')
+  .action(async (flags) => (await import('./doctor.js')).doctor(flags));
+
+await program.parseAsync().catch(report);

@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../model/built-in.js';
+import type { Task } from '../model/metadata.js';
+import type { DatasetOptions } from '../model/train/datasets/dataset.js';
+import { HEADLINE } from '../model/train/metrics.js';
+import { recipeChangesSchema, type Recipe } from '../model/train/recipe.js';
+import { validateJson } from '../model/validate.js';
+import { train as runTraining } from '../train.js';
+import { progressBar } from './progress.js';
+
+export interface TrainFlags
+  extends DatasetOptions, Partial<Pick<Recipe, 'epochs' | 'batchSize' | 'learningRate' | 'points' | 'seed'>> {
+  data: string;
+  out: string;
+  arch?: Recipe['architecture'];
+  task?: Task;
+  recipe?: string;
+  from?: string;
+  resume?: boolean;
+}
+
+async function readRecipe(nameOrPath: string): Promise<Partial<Recipe>> {
+  const builtIn = join(PACKAGE_ROOT, 'recipes', `${nameOrPath}.json`);
+  const path = existsSync(builtIn) ? builtIn : nameOrPath;
+  return validateJson(recipeChangesSchema, path, await readFile(path, 'utf8'));
+}
+
+export async function train(flags: TrainFlags): Promise<void> {
+  const { arch: architecture, task, epochs, batchSize, learningRate, points, seed } = flags;
+  const given = Object.entries({ architecture, task, epochs, batchSize, learningRate, points, seed }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const bar = progressBar('training');
+  const { settings } = await runTraining({
+    ...flags,
+    recipe: { ...(flags.recipe ? await readRecipe(flags.recipe) : {}), ...Object.fromEntries(given) },
+    command: ['shapecontext', ...process.argv.slice(2).filter((word) => word !== '--resume')].join(' '),
+    onStep: ({ step, steps, loss }) => bar.update(step, steps, `| loss ${loss.toFixed(3)}`),
+    onEpoch({ epoch, loss, validationScore, seconds }, { recipe, settings }) {
+      bar.stop();
+      const score = `validation ${HEADLINE[settings.task]} ${(100 * validationScore).toFixed(1)}%`;
+      console.log(`epoch ${epoch}/${recipe.epochs}  loss ${loss.toFixed(3)}  ${score}  ${seconds.toFixed(1)} s`);
+    },
+  }).finally(() => bar.stop());
+  console.log(`Trained ${settings.card.training}. To use it: shapecontext serve --models ${flags.out}`);
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { Random } from '../../cloud/random.js';
+import { exportOnnx } from '../../export/index.js';
+import { writeCheckpoint, type Checkpoint } from '../../model/checkpoint.js';
+import type { Task } from '../../model/metadata.js';
+import { buildNetwork } from '../../model/networks/index.js';
+import { presetSettings, type ModelRequest } from '../../model/presets.js';
+import { traceNetwork } from '../../model/trace.js';
+import type { Weights } from '../../model/weights.js';
+
+export const TINY_NETWORKS = {
+  scn: { widths: [8, 8, 16] },
+  ascn: { widths: [8, 32], keyWidths: [4, 8] },
+  'scn-fast': {
+    levels: [
+      { width: 16, blocks: 1 },
+      { width: 24, blocks: 1 },
+    ],
+  },
+  custom: {},
+};
+
+const LABELS = {
+  classify: ['chair', 'table', 'lamp', 'airplane', 'bottle', 'cone'],
+  parts: ['chair/back', 'chair/seat', 'chair/leg', 'table/top', 'table/leg'],
+  scene: ['ceiling', 'floor', 'wall', 'table', 'chair'],
+};
+const CATEGORIES = [
+  { name: 'chair', parts: [0, 1, 2] },
+  { name: 'table', parts: [3, 4] },
+];
+
+export type TinyOptions = Partial<ModelRequest> & { task: Task; seed?: number };
+
+/** An untrained model. Its biases and batch-norm statistics are random too, so that a fault in using them shows. */
+export function tinyCheckpoint({ seed = 1, architecture = 'scn-fast', ...request }: TinyOptions): Checkpoint {
+  const settings = presetSettings({
+    architecture,
+    labels: LABELS[request.task],
+    categories: request.task === 'parts' ? CATEGORIES : undefined,
+    ...Object.fromEntries(Object.entries(request).filter(([, value]) => value !== undefined)),
+    task: request.task,
+    network: { ...TINY_NETWORKS[architecture], ...request.network },
+  });
+  const weights: Weights = new Map();
+  const random = new Random(seed);
+  traceNetwork(buildNetwork(settings), settings, weights, random);
+  for (const [name, { shape, values }] of weights) {
+    const [low, high] = /(scale|variance)$/.test(name) ? [0.6, 1.2] : [-0.2, 0.2];
+    if (shape.length === 1) values.forEach((_, i) => (values[i] = random.uniform(low, high)));
+  }
+  // Sure that anything is upright, so that `up=auto` keeps to z.
+  weights.get('upright.bias')?.values.fill(request.task === 'scene' ? 60 : 0);
+  return { settings, weights };
+}
+
+export function tinyOnnx(options: TinyOptions) {
+  return exportOnnx(tinyCheckpoint(options));
+}
+
+/** Small stand-ins for the three default models. */
+export async function writeTinyModels(folder: string) {
+  await writeCheckpoint(join(folder, 'scn-fast-modelnet40'), tinyCheckpoint({ task: 'classify' }));
+  await writeCheckpoint(join(folder, 'scn-fast-shapenet-part'), tinyCheckpoint({ task: 'parts' }));
+  await writeCheckpoint(join(folder, 'scn-fast-s3dis'), tinyCheckpoint({ task: 'scene' }));
+}
