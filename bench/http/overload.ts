@@ -1,0 +1,71 @@
+// Offers a multiple of the measured capacity, at a fixed rate whatever comes back, and checks every reply.
+// npx tsx bench/http/overload.ts [SECONDS] [MULTIPLE]
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readMetric, startServer } from '../../test/support/server.js';
+import { Connection, encodeRequest } from './connection.js';
+import { applyLoad, forSeconds, percentiles } from './load.js';
+import { npyRequests } from './requests.js';
+
+const SECONDS = Number(process.argv[2] ?? 60);
+const MULTIPLE = Number(process.argv[3] ?? 10);
+/** Twice the server's queue. A request that finds none of them free is sent as soon as one is. */
+const CONNECTIONS = 1024;
+
+const requests = npyRequests('/v1/classify');
+const server = await startServer();
+const residentMegabytes = async (): Promise<number> =>
+  Math.round((await readMetric(server.url, 'process_resident_memory_bytes')) / 2 ** 20);
+
+async function every(milliseconds: number, goOn: () => boolean, read: () => Promise<number>): Promise<number[]> {
+  const values: number[] = [];
+  for (; goOn(); await sleep(milliseconds)) values.push(await read());
+  return values;
+}
+
+/** On a new connection each time, as a Kubernetes probe is. */
+async function probe(): Promise<number> {
+  const start = performance.now();
+  const connection = await Connection.open(server.url);
+  const { status } = await connection.send(encodeRequest('/v2/health/ready'));
+  connection.close();
+  if (status !== 200) throw new Error(`The probe got ${status}.`);
+  return performance.now() - start;
+}
+
+try {
+  await applyLoad(server.url, requests, 32, forSeconds(2));
+  const capacity = (await applyLoad(server.url, requests, 32, forSeconds(3))).perSecond;
+  const free: Connection[] = [];
+  while (free.length < CONNECTIONS) free.push(await Connection.open(server.url));
+  const serial: Buffer[] = [];
+  for (const request of requests) serial.push((await free[0].send(request)).body);
+
+  const outcomes: Record<string, number> = {};
+  const [start, goOn] = [performance.now(), forSeconds(SECONDS)];
+  let sent = 0;
+  const send = async (connection: Connection, index: number): Promise<void> => {
+    const { status, body } = await connection.send(requests[index]);
+    const outcome = status === 200 ? (body.equals(serial[index]) ? 'right' : 'WRONG') : status;
+    outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+    free.push(connection);
+  };
+  const offer = async (): Promise<void> => {
+    for (; goOn(); await sleep(1)) {
+      const due = (MULTIPLE * capacity * (performance.now() - start)) / 1000;
+      while (sent < due && free.length > 0) void send(free.pop() as Connection, sent++ % requests.length);
+    }
+    while (free.length < CONNECTIONS) await sleep(10);
+  };
+  const [health, memory] = await Promise.all([every(50, goOn, probe), every(5000, goOn, residentMegabytes), offer()]);
+  for (const connection of free) connection.close();
+
+  const { p50, p99 } = percentiles(health);
+  console.log(
+    `Capacity ${capacity.toFixed(0)} a second; offered ${(sent / SECONDS / capacity).toFixed(1)} times that.`,
+  );
+  console.log(`${sent} requests:`, outcomes);
+  console.log(`Health over ${health.length} probes: p50 ${p50.toFixed(1)} ms, p99 ${p99.toFixed(1)} ms.`);
+  console.log(`Resident MiB, every 5 s: ${memory.join(' ')}`);
+} finally {
+  await server.stop();
+}

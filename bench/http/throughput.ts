@@ -1,0 +1,80 @@
+// Requests a second and latency, beside the library in process and beside FastAPI, all on one ONNX file.
+// SHAPECONTEXT_PYTHON=... npx tsx bench/http/throughput.ts [SECONDS]
+import { fork, spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { DEFAULT_MODELS, readModel } from '../../server/runtime/catalog.js';
+import { freePort, startServer, untilAnswering } from '../../test/support/server.js';
+import { applyLoad, CORES, forSeconds, type Load } from './load.js';
+import { jsonRequests, npyRequests, tensorRequests } from './requests.js';
+
+const SECONDS = Number(process.argv[2] ?? 2);
+const CLIENTS = 32;
+/** The contenders take turns, and each is given its median round, so that a slow moment of the machine favours none. */
+const ROUNDS = 3;
+
+const folder = mkdtempSync(join(tmpdir(), 'shapecontext-bench-'));
+const file = join(folder, 'model.onnx');
+writeFileSync(file, (await readModel(DEFAULT_MODELS.classify)).onnx);
+
+const peerUrl = `http://127.0.0.1:${await freePort()}`;
+const uvicorn = `-m uvicorn peer:app --port ${new URL(peerUrl).port} --workers ${CORES} --log-level warning`;
+const peer = spawn(process.env.SHAPECONTEXT_PYTHON ?? 'python', uvicorn.split(' '), {
+  cwd: import.meta.dirname,
+  env: { ...process.env, MODEL: file, OMP_NUM_THREADS: '1' },
+  stdio: 'inherit',
+});
+const libraries = Array.from({ length: CORES }, () => fork(join(import.meta.dirname, 'in-process.ts'), [file]));
+const nextRate = async (child: ChildProcess): Promise<number> => (await once(child, 'message'))[0];
+const [server] = await Promise.all([
+  startServer(['--models', folder, '--provider', 'cpu', '--workers', String(CORES)]),
+  untilAnswering(`${peerUrl}/ready`),
+  ...libraries.map(nextRate),
+]);
+
+async function inProcessRate(): Promise<number> {
+  for (const library of libraries) library.send(SECONDS);
+  return (await Promise.all(libraries.map(nextRate))).reduce((sum, rate) => sum + rate);
+}
+
+const path = '/v1/classify?model=model&up=z';
+const contenders = [
+  { name: '/v1, NPY', url: server.url, requests: npyRequests(path) },
+  { name: '/v2, binary', url: server.url, requests: tensorRequests('model') },
+  { name: '/v1, JSON', url: server.url, requests: jsonRequests(path) },
+  { name: 'FastAPI, NPY', url: peerUrl, requests: npyRequests('/classify') },
+  { name: 'FastAPI, JSON', url: peerUrl, requests: jsonRequests('/classify') },
+].map((contender) => ({ ...contender, rounds: [] as Load[] }));
+
+try {
+  const rates: number[] = [];
+  // Round 0 warms up.
+  for (let round = 0; round <= ROUNDS; round++) {
+    rates.push(await inProcessRate());
+    for (const { url, requests, rounds } of contenders) {
+      rounds.push(await applyLoad(url, requests, CLIENTS, forSeconds(SECONDS)));
+    }
+  }
+  const inProcess = rates.slice(1).sort((a, b) => a - b)[ROUNDS >> 1];
+  console.log(`${CORES} cores, ${CLIENTS} clients. In process: ${inProcess.toFixed(0)} clouds a second.`);
+
+  const table: Record<string, object> = {};
+  for (const { name, url, requests, rounds } of contenders) {
+    const load = rounds.slice(1).sort((a, b) => a.perSecond - b.perSecond)[ROUNDS >> 1];
+    const lone = await applyLoad(url, requests, 1, forSeconds(SECONDS));
+    table[name] = {
+      'per second': Math.round(load.perSecond),
+      'generator %': +(100 * load.generatorShare).toFixed(1),
+      '% of in process': Math.round((100 * load.perSecond) / (1 - load.generatorShare) / inProcess),
+      'lone p50, p99 ms': `${lone.p50.toFixed(2)}, ${lone.p99.toFixed(2)}`,
+      'loaded p50, p99 ms': `${load.p50.toFixed(1)}, ${load.p99.toFixed(1)}`,
+    };
+  }
+  console.table(table);
+} finally {
+  for (const child of [peer, ...libraries]) child.kill();
+  await server.stop();
+  rmSync(folder, { recursive: true });
+}

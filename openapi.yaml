@@ -1,0 +1,740 @@
+openapi: 3.1.0
+info:
+  title: shapecontext
+  version: '1'
+  description: |
+    Classifies point clouds and labels their points.
+
+    `/v1` takes clouds as they come, as JSON or as files, and samples, normalises and tiles them. Its errors are
+    RFC 9457 problem documents. `/v2` is the Open Inference Protocol of KServe and Triton, over the exported graphs' own
+    inputs and outputs.
+
+    Every reply carries an `X-Request-Id`: the request's own, or a new one. A blank query parameter takes its default,
+    and an unknown one is refused.
+  license:
+    name: MIT
+    identifier: MIT
+servers:
+  - url: ./
+security:
+  - {}
+  - bearer: []
+  - header: []
+tags:
+  - name: Clouds
+  - name: Models
+  - name: Open Inference Protocol
+  - name: Operations
+
+paths:
+  /v1/classify:
+    post:
+      operationId: classify
+      tags: [Clouds]
+      summary: Name an object, or each of a batch
+      description: 'A batch is JSON with `clouds`, an NPY array of three dimensions, or several files in one upload.'
+      parameters:
+        - $ref: '#/components/parameters/model'
+        - $ref: '#/components/parameters/version'
+        - $ref: '#/components/parameters/up'
+        - name: top
+          in: query
+          description: How many of the likeliest classes to list.
+          schema: { type: integer, minimum: 1, default: 5 }
+        - $ref: '#/components/parameters/format'
+        - $ref: '#/components/parameters/timeout'
+      requestBody:
+        $ref: '#/components/requestBodies/Clouds'
+      responses:
+        '200':
+          description: One result for each cloud, in order.
+          headers:
+            Shapecontext-Model-Version: { $ref: '#/components/headers/ModelVersion' }
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Classification' }
+        '429': { $ref: '#/components/responses/Busy' }
+        '503': { $ref: '#/components/responses/Busy' }
+        default: { $ref: '#/components/responses/Problem' }
+
+  /v1/segment:
+    post:
+      operationId: segment
+      tags: [Clouds]
+      summary: Label every point of a scene, or of an object's parts
+      parameters:
+        - $ref: '#/components/parameters/model'
+        - $ref: '#/components/parameters/version'
+        - $ref: '#/components/parameters/up'
+        - name: category
+          in: query
+          description: The kind of object, such as `chair`, in any letter case. Without it the cloud is a scene.
+          schema: { type: string, maxLength: 200 }
+        - name: units
+          in: query
+          description: The units of a scene's coordinates. By default the file's own, or else inferred.
+          schema: { type: string, enum: [m, cm, mm, ft, us-ft, in] }
+        - name: confidence
+          in: query
+          description: Add the probability of each label to the JSON reply. A file always has it.
+          schema: { type: boolean }
+        - name: output
+          in: query
+          description: Reply with a file of this format, holding every input row and field, a label and a confidence.
+          schema: { type: string, enum: [ply, las, npy, csv] }
+        - name: colorize
+          in: query
+          description: Paint the file's points by class. It needs `output`.
+          schema: { type: boolean }
+        - $ref: '#/components/parameters/format'
+        - $ref: '#/components/parameters/timeout'
+      requestBody:
+        $ref: '#/components/requestBodies/Clouds'
+      responses:
+        '200':
+          description: The labels or, with `output`, the labelled file.
+          headers:
+            Shapecontext-Model-Version: { $ref: '#/components/headers/ModelVersion' }
+            Shapecontext-Summary:
+              description: With a file, the `model`, `classes` and `assumed` of the JSON reply, as JSON.
+              schema: { type: string }
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Segmentation' }
+            application/octet-stream: {}
+            text/csv: {}
+        '429': { $ref: '#/components/responses/Busy' }
+        '503': { $ref: '#/components/responses/Busy' }
+        default: { $ref: '#/components/responses/Problem' }
+
+  /v2/models/{name}/infer:
+    post:
+      operationId: infer
+      tags: [Open Inference Protocol]
+      summary: Run a model's graph
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/headerLength'
+        - $ref: '#/components/parameters/timeout'
+      requestBody:
+        $ref: '#/components/requestBodies/Infer'
+      responses:
+        '200': { $ref: '#/components/responses/Infer' }
+        default: { $ref: '#/components/responses/ProtocolError' }
+
+  /v2/models/{name}/versions/{version}/infer:
+    post:
+      operationId: inferVersion
+      tags: [Open Inference Protocol]
+      summary: Run one version of a model's graph
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/pathVersion'
+        - $ref: '#/components/parameters/headerLength'
+        - $ref: '#/components/parameters/timeout'
+      requestBody:
+        $ref: '#/components/requestBodies/Infer'
+      responses:
+        '200': { $ref: '#/components/responses/Infer' }
+        default: { $ref: '#/components/responses/ProtocolError' }
+
+  /v2/health/live:
+    get:
+      operationId: live
+      tags: [Operations]
+      summary: Whether the server answers
+      security: []
+      responses:
+        '200': { description: It does. }
+
+  /v2/health/ready:
+    get:
+      operationId: ready
+      tags: [Operations]
+      summary: Whether the server should be sent requests
+      security: []
+      responses:
+        '200': { description: The default models and those of the model folder are loaded and warm. }
+        '400': { $ref: '#/components/responses/NotReady' }
+
+  /v1/explain:
+    post:
+      operationId: explain
+      tags: [Clouds]
+      summary: Show the context that a network gives one point
+      parameters:
+        - $ref: '#/components/parameters/model'
+        - $ref: '#/components/parameters/version'
+        - name: point
+          in: query
+          required: true
+          description: The point's row number in the input, from 0.
+          schema: { type: integer, minimum: 0 }
+        - $ref: '#/components/parameters/up'
+        - $ref: '#/components/parameters/format'
+        - $ref: '#/components/parameters/timeout'
+      requestBody:
+        $ref: '#/components/requestBodies/Clouds'
+      responses:
+        '200':
+          description: The point's log-polar bins, or its attention weights.
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Explanation' }
+        '429': { $ref: '#/components/responses/Busy' }
+        '503': { $ref: '#/components/responses/Busy' }
+        default: { $ref: '#/components/responses/Problem' }
+
+  /v1/points:
+    post:
+      operationId: points
+      tags: [Clouds]
+      summary: Decode a file's points, to draw them
+      parameters:
+        - name: max
+          in: query
+          description: The most points to return. They are spaced evenly over the rows that have a finite position.
+          schema: { type: integer, minimum: 1, default: 1000000 }
+        - $ref: '#/components/parameters/format'
+        - $ref: '#/components/parameters/timeout'
+      requestBody:
+        $ref: '#/components/requestBodies/Clouds'
+      responses:
+        '200':
+          description: |
+            Little-endian, with each array aligned for a typed view. A mesh gives its vertices.
+
+            | byte | type | holds |
+            | --- | --- | --- |
+            | 0 | float64 × 3 | the origin |
+            | 24 | uint32 | the rows in the file |
+            | 28 | uint32 | `n`, the points returned |
+            | 32 | uint32 | the dimensions, 2 or 3 |
+            | 36 | uint32 | 1 if there are colours, else 0 |
+            | 40 | uint32 × n | each point's row number, which indexes the `labels` of `/v1/segment` |
+            | 40 + 4n | float32 × 3n | x, y and z, less the origin |
+            | 40 + 16n | uint8 × 3n | red, green and blue, if there are colours |
+          content:
+            application/octet-stream: {}
+        '429': { $ref: '#/components/responses/Busy' }
+        '503': { $ref: '#/components/responses/Busy' }
+        default: { $ref: '#/components/responses/Problem' }
+
+  /v1/samples:
+    get:
+      operationId: listSamples
+      tags: [Clouds]
+      summary: List the generated sample clouds
+      responses:
+        '200':
+          description: Their names.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [samples]
+                additionalProperties: false
+                properties:
+                  samples: { type: array, items: { type: string } }
+        default: { $ref: '#/components/responses/Problem' }
+
+  /v1/samples/{name}:
+    get:
+      operationId: getSample
+      tags: [Clouds]
+      summary: Generate a sample cloud
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string }, example: chair }
+        - name: points
+          in: query
+          description: How many points. The default suits the sample.
+          schema: { type: integer, minimum: 1, maximum: 1000000 }
+      responses:
+        '200':
+          description: A body to send to `/v1/classify` or `/v1/segment`.
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/OneCloud' }
+        '429': { $ref: '#/components/responses/Busy' }
+        '503': { $ref: '#/components/responses/Busy' }
+        default: { $ref: '#/components/responses/Problem' }
+
+  /v1/models:
+    get:
+      operationId: listModels
+      tags: [Models]
+      summary: List the models
+      responses:
+        '200':
+          description: Each model at its highest version.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [models]
+                additionalProperties: false
+                properties:
+                  models: { type: array, items: { $ref: '#/components/schemas/Model' } }
+        default: { $ref: '#/components/responses/Problem' }
+
+  /v1/models/{name}/onnx:
+    get:
+      operationId: downloadModel
+      tags: [Models]
+      summary: Download a model as one self-contained ONNX file
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/version'
+      responses:
+        '200':
+          description: The file.
+          content:
+            application/octet-stream: {}
+        default: { $ref: '#/components/responses/Problem' }
+
+  /v2:
+    get:
+      operationId: serverMetadata
+      tags: [Open Inference Protocol]
+      summary: Describe the server
+      responses:
+        '200':
+          description: Its name, version and protocol extensions.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, version, extensions]
+                additionalProperties: false
+                properties:
+                  name: { type: string }
+                  version: { type: string }
+                  extensions: { type: array, items: { type: string } }
+        default: { $ref: '#/components/responses/ProtocolError' }
+
+  /v2/models/{name}:
+    get:
+      operationId: modelMetadata
+      tags: [Open Inference Protocol]
+      summary: Describe a model's tensors
+      parameters:
+        - $ref: '#/components/parameters/name'
+      responses:
+        '200': { $ref: '#/components/responses/ModelMetadata' }
+        default: { $ref: '#/components/responses/ProtocolError' }
+
+  /v2/models/{name}/versions/{version}:
+    get:
+      operationId: versionMetadata
+      tags: [Open Inference Protocol]
+      summary: Describe the tensors of one version of a model
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/pathVersion'
+      responses:
+        '200': { $ref: '#/components/responses/ModelMetadata' }
+        default: { $ref: '#/components/responses/ProtocolError' }
+
+  /v2/models/{name}/ready:
+    get:
+      operationId: modelReady
+      tags: [Open Inference Protocol]
+      summary: Whether a model is ready
+      description: A built-in model that has not been used yet is loaded first.
+      parameters:
+        - $ref: '#/components/parameters/name'
+      responses:
+        '200': { description: It is loaded and warm. }
+        '400': { $ref: '#/components/responses/NotReady' }
+        default: { $ref: '#/components/responses/ProtocolError' }
+
+  /v2/models/{name}/versions/{version}/ready:
+    get:
+      operationId: versionReady
+      tags: [Open Inference Protocol]
+      summary: Whether one version of a model is ready
+      parameters:
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/pathVersion'
+      responses:
+        '200': { description: It is loaded and warm. }
+        '400': { $ref: '#/components/responses/NotReady' }
+        default: { $ref: '#/components/responses/ProtocolError' }
+
+  /metrics:
+    get:
+      operationId: metrics
+      tags: [Operations]
+      summary: Metrics for Prometheus
+      responses:
+        '200':
+          description: The text exposition format.
+          content:
+            text/plain: {}
+        default: { $ref: '#/components/responses/Problem' }
+
+  /openapi.yaml:
+    get:
+      operationId: openapi
+      tags: [Operations]
+      summary: This document
+      security: []
+      responses:
+        '200':
+          description: As YAML.
+          content:
+            application/yaml: {}
+
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: Needed only if the server was started with an API key.
+    header:
+      type: apiKey
+      in: header
+      name: X-API-Key
+      description: The same key, for a gateway that keeps `Authorization` for itself.
+
+  parameters:
+    model:
+      name: model
+      in: query
+      description: A name from `/v1/models`. By default, the default model of the task.
+      schema: { type: string, maxLength: 255 }
+    version:
+      name: version
+      in: query
+      description: The model's version. By default, the highest.
+      schema: { type: string, maxLength: 15 }
+    up:
+      name: up
+      in: query
+      description: The axis that points up. `auto`, the default, settles between `z` and `y`, and the reply says which.
+      schema: { type: string, enum: [auto, x, y, z] }
+    format:
+      name: format
+      in: query
+      description: >-
+        The body's format, as its usual extension: `ply`, `pcd`, `las`, `laz`, `e57`, `npy`, `csv`, `xyz`, `json` and so
+        on. Without it the first bytes decide, and then an uploaded file's name.
+      schema: { type: string, maxLength: 20 }
+    timeout:
+      name: timeout
+      in: query
+      description: Seconds after which to give up, with 503. The server's own timeout applies if it is shorter.
+      schema: { type: number, exclusiveMinimum: 0 }
+    name:
+      name: name
+      in: path
+      required: true
+      schema: { type: string }
+      example: scn-fast-modelnet40
+    pathVersion:
+      name: version
+      in: path
+      required: true
+      schema: { type: string }
+      example: '1'
+    headerLength:
+      name: Inference-Header-Content-Length
+      in: header
+      description: The bytes of JSON at the start of the body, where binary tensors follow it.
+      schema: { type: integer, minimum: 1 }
+
+  headers:
+    ModelVersion:
+      description: The version of the model that answered.
+      schema: { type: string }
+
+  requestBodies:
+    Clouds:
+      required: true
+      description: JSON, a file's bytes under any content type, or an upload. Each may be compressed with gzip.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - $ref: '#/components/schemas/OneCloud'
+              - type: object
+                required: [clouds]
+                properties:
+                  clouds: { type: array, minItems: 1, items: { $ref: '#/components/schemas/Rows' } }
+        application/octet-stream:
+          schema: { type: string, format: binary }
+        multipart/form-data:
+          schema:
+            type: object
+            properties:
+              file: { type: string, format: binary }
+    Infer:
+      required: true
+      description: It may have a `Content-Encoding` of `gzip` or `deflate`.
+      content:
+        application/json:
+          schema: { $ref: '#/components/schemas/InferRequest' }
+        application/octet-stream:
+          schema: { type: string, format: binary, description: 'The JSON, and then each binary input in its order.' }
+
+  responses:
+    Problem:
+      description: |
+        400, 415 or 422: the request or its cloud cannot be used. 401: the API key is missing or wrong. 403: a page of
+        another origin sent it. 404: no such model. 408: the body came too slowly. 413: over a limit. 500: a worker died,
+        or the server failed.
+      content:
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+    Busy:
+      description: The queue is full (429), or the deadline passed (503).
+      headers:
+        Retry-After:
+          required: true
+          description: Seconds to wait before sending it again.
+          schema: { type: integer }
+      content:
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+    NotReady:
+      description: The server is starting or shutting down.
+    ProtocolError:
+      description: An error, with the statuses of `/v1`.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            additionalProperties: false
+            properties:
+              error: { type: string, minLength: 1 }
+    ModelMetadata:
+      description: The graph's inputs and outputs. A size of -1 varies.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [name, versions, platform, inputs, outputs]
+            additionalProperties: false
+            properties:
+              name: { type: string }
+              versions: { type: array, items: { type: string } }
+              platform: { const: onnx_onnxv1 }
+              inputs: { type: array, items: { $ref: '#/components/schemas/Tensor' } }
+              outputs: { type: array, items: { $ref: '#/components/schemas/Tensor' } }
+    Infer:
+      description: The outputs. Binary ones follow the JSON, in its order.
+      headers:
+        Inference-Header-Content-Length:
+          description: The bytes of JSON, where binary outputs follow it.
+          schema: { type: integer }
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [model_name, model_version, outputs]
+            additionalProperties: false
+            properties:
+              model_name: { type: string }
+              model_version: { type: string }
+              id: { type: string }
+              outputs:
+                type: array
+                items:
+                  allOf:
+                    - $ref: '#/components/schemas/Tensor'
+                    - type: object
+                      required: [data]
+                      properties:
+                        data: { type: array, items: { type: number } }
+        application/octet-stream: {}
+
+  schemas:
+    Rows:
+      description: >-
+        Rows of `[x, y, z]`, `[x, y, z, r, g, b]` with colour from 0 to 255, or `[x, y]` for a 2D model. All have the
+        same length. `null` is a coordinate that is missing.
+      type: array
+      minItems: 1
+      items:
+        type: array
+        minItems: 2
+        maxItems: 6
+        items: { type: [number, 'null'] }
+    OneCloud:
+      type: object
+      required: [points]
+      properties:
+        points: { $ref: '#/components/schemas/Rows' }
+    Axis:
+      type: string
+      enum: [x, y, z]
+    Probability:
+      type: number
+      minimum: 0
+      maximum: 1
+    Classification:
+      type: object
+      required: [model, results]
+      additionalProperties: false
+      properties:
+        model: { type: string }
+        results:
+          type: array
+          items:
+            type: object
+            required: [label, score, top]
+            additionalProperties: false
+            properties:
+              label: { type: string }
+              score: { $ref: '#/components/schemas/Probability' }
+              top:
+                type: array
+                items:
+                  type: object
+                  required: [label, score]
+                  additionalProperties: false
+                  properties:
+                    label: { type: string }
+                    score: { $ref: '#/components/schemas/Probability' }
+              up: { $ref: '#/components/schemas/Axis' }
+    Segmentation:
+      type: object
+      required: [model, classes, labels, assumed]
+      additionalProperties: false
+      properties:
+        model: { type: string }
+        classes: { type: array, items: { type: string } }
+        labels:
+          description: For each input row, in order, an index into `classes`, or -1 where it has no finite position.
+          type: array
+          items: { type: integer, minimum: -1 }
+        confidence:
+          type: array
+          items: { $ref: '#/components/schemas/Probability' }
+        assumed:
+          description: How the cloud was understood. All but `up` are for scenes.
+          type: object
+          properties:
+            up: { $ref: '#/components/schemas/Axis' }
+            units: { type: string }
+            unitsFrom: { type: string, enum: [option, file, inferred, default] }
+            color: { type: boolean, description: Whether the points' colours were used. }
+            storeys: { type: integer }
+            strays:
+              description: Points far from all others. Each has the label of the nearest, with confidence 0.
+              type: integer
+    Explanation:
+      type: object
+      required: [model, point, points, query]
+      properties:
+        model: { type: string }
+        point: { type: integer, description: The row that was asked about. }
+        points:
+          description: The points that the network saw, in the input's coordinates.
+          type: array
+          items: { type: array, items: { type: number } }
+        query: { type: integer, description: Which of `points` stands for that row. }
+        bins:
+          type: object
+          required: [count, shells, azimuths, polars, radius, index]
+          properties:
+            count: { type: integer }
+            shells: { type: integer }
+            azimuths: { type: integer }
+            polars: { type: integer }
+            radius: { type: number }
+            index:
+              description: The bin of each of `points`, or -1 outside the radius.
+              type: array
+              items: { type: integer, minimum: -1 }
+        attention:
+          description: Block by block, the weight that the point gives each of `points`.
+          type: array
+          items: { type: array, items: { type: number } }
+    Model:
+      type: object
+      required: [name, version, versions, default, builtIn, loaded, task, architecture, labels, channels, card]
+      properties:
+        name: { type: string }
+        version: { type: string }
+        versions: { type: array, items: { type: string } }
+        default: { type: boolean, description: Whether a request that names no model gets this one. }
+        builtIn: { type: boolean }
+        loaded: { type: boolean }
+        provider: { type: string, enum: [cpu, cuda] }
+        task: { type: string, enum: [classify, parts, scene] }
+        architecture: { type: string }
+        labels: { type: array, items: { type: string } }
+        categories:
+          type: array
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              parts: { type: array, items: { type: integer } }
+        channels: { type: array, items: { type: string } }
+        minPoints: { type: integer }
+        trainedPoints: { type: integer }
+        maxPoints:
+          { type: integer, description: 'The most that the graph takes; `/v1` samples or tiles larger clouds.' }
+        tiling: { type: object }
+        card:
+          description: The training data, its credit and terms of use, and the model's scores.
+          type: object
+          properties:
+            data: { type: string }
+            credit: { type: string }
+            terms: { type: string }
+            scores: { type: object, additionalProperties: { type: number } }
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      additionalProperties: false
+      properties:
+        type: { const: 'about:blank' }
+        title: { type: string }
+        status: { type: integer }
+        detail: { type: string, minLength: 1, description: The cause. }
+    Tensor:
+      type: object
+      required: [name, datatype, shape]
+      properties:
+        name: { type: string }
+        datatype: { type: string, enum: [FP32, INT64] }
+        shape: { type: array, items: { type: integer } }
+    # The workers compile this schema alone, so it refers to no other.
+    InferRequest:
+      type: object
+      required: [inputs]
+      properties:
+        id: { type: string }
+        parameters:
+          type: object
+          properties:
+            binary_data_output: { type: boolean }
+        inputs:
+          type: array
+          items:
+            type: object
+            required: [name, shape, datatype]
+            properties:
+              name: { type: string, maxLength: 255 }
+              shape: { type: array, maxItems: 8, items: { type: integer, minimum: 0 } }
+              datatype: { type: string, maxLength: 16 }
+              parameters:
+                type: object
+                properties:
+                  binary_data_size: { type: integer, minimum: 0 }
+              data: { type: array, description: 'Row-major, flat or nested.' }
+        outputs:
+          type: array
+          items:
+            type: object
+            required: [name]
+            properties:
+              name: { type: string, maxLength: 255 }
+              parameters:
+                type: object
+                properties:
+                  binary_data: { type: boolean }

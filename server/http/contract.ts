@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import type { SchemaObject } from 'ajv';
+import { parse } from 'yaml';
+
+export interface Parameter {
+  name: string;
+  in: 'query' | 'path' | 'header';
+  required?: boolean;
+  schema: SchemaObject;
+}
+
+/** One route of `openapi.yaml`. */
+export interface Operation {
+  id: string;
+  method: 'get' | 'post';
+  /** As the document spells it, such as `/v1/models/{name}/onnx`. */
+  path: string;
+  query: Parameter[];
+  needsKey: boolean;
+}
+
+interface Document {
+  paths: Record<
+    string,
+    Record<string, { operationId: string; parameters?: (Parameter | { $ref: string })[]; security?: [] }>
+  >;
+  components: { parameters: Record<string, Parameter>; schemas: Record<string, SchemaObject> };
+}
+
+/** This file runs from `dist/server/http/`. */
+const readFromPackage = (name: string): string => readFileSync(new URL(`../../../${name}`, import.meta.url), 'utf8');
+
+export const VERSION = (JSON.parse(readFromPackage('package.json')) as { version: string }).version;
+export const OPENAPI_TEXT = readFromPackage('openapi.yaml');
+
+const { paths, components } = parse(OPENAPI_TEXT) as Document;
+
+export const INFER_REQUEST_SCHEMA = components.schemas.InferRequest;
+
+/** The routes, their query parameters and who may call them are read from the document, so it cannot drift. */
+export const OPERATIONS: Operation[] = Object.entries(paths).flatMap(([path, methods]) =>
+  Object.entries(methods).map(([method, { operationId, parameters = [], security }]) => ({
+    id: operationId,
+    method: method as Operation['method'],
+    path,
+    query: parameters
+      .map((entry) => ('$ref' in entry ? components.parameters[entry.$ref.split('/')[3]] : entry))
+      .filter((parameter) => parameter.in === 'query'),
+    needsKey: security?.length !== 0,
+  })),
+);

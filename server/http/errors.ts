@@ -1,0 +1,17 @@
+import { InputError } from '../../cloud/errors.js';
+
+/** A failure that is not the request's fault. As with `InputError`, its message is safe to show. */
+export class ServiceError extends Error {
+  override readonly name = 'ServiceError';
+
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+export function isPublic(error: unknown): error is InputError | ServiceError {
+  return error instanceof InputError || error instanceof ServiceError;
+}

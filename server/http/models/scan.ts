@@ -1,0 +1,37 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+
+export interface FoundFile {
+  path: string;
+  /** Changes whenever the file does. */
+  stamp: string;
+  /** Absent where the file's place in the folder names no model and version. */
+  id?: { name: string; version: string };
+}
+
+/** `NAME.onnx` (version 1), `NAME/VERSION.onnx`, or `NAME/VERSION/model.onnx` as in a Triton repository. */
+const LAYOUT = /^([^/]+?)(?:\/0*(\d{1,15})(?:\/model)?)?\.onnx$/i;
+const MAX_DEPTH = 3;
+
+function ignoreVanished(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== 'ENOENT') throw error;
+}
+
+/** The ONNX files in a model folder, through symbolic links, and without hidden files such as a copy in progress. */
+export async function scanFolder(folder: string, parents: string[] = []): Promise<FoundFile[]> {
+  const found: FoundFile[] = [];
+  for (const entry of (await readdir(folder)).sort()) {
+    if (entry.startsWith('.') || entry === 'lost+found') continue;
+    const path = join(folder, entry);
+    const parts = [...parents, entry];
+    const stats = await stat(path).catch(ignoreVanished);
+    if (stats?.isDirectory() && parts.length < MAX_DEPTH) {
+      found.push(...((await scanFolder(path, parts).catch(ignoreVanished)) ?? []));
+    } else if (stats?.isFile() && /\.onnx$/i.test(entry)) {
+      const [, name, version = '1'] = LAYOUT.exec(parts.join('/')) ?? [];
+      const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+      found.push({ path, stamp, id: name === undefined ? undefined : { name, version } });
+    }
+  }
+  return found;
+}

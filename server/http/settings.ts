@@ -1,0 +1,59 @@
+import { pino, type Logger } from 'pino';
+import { z } from 'zod';
+import { InputError } from '../../cloud/errors.js';
+import { PROVIDERS } from '../runtime/options.js';
+import { DEFAULTS, type ServeOptions } from './options.js';
+
+const count = z.int().positive();
+const seconds = z.number().max(86_400);
+const origin = z.string().refine((text) => text === '*' || URL.parse(text)?.origin === text, {
+  error: 'An origin is a scheme and a host with no path, such as https://example.com',
+});
+
+const schema = z.strictObject({
+  port: z.int().min(0).max(65_535).default(DEFAULTS.port),
+  host: z.string().min(1).default(DEFAULTS.host),
+  models: z.string().min(1).optional(),
+  provider: z.enum(PROVIDERS).default(DEFAULTS.provider),
+  precision: z.enum(['auto', 'fp32']).default(DEFAULTS.precision),
+  workers: count.max(256).default(DEFAULTS.workers),
+  threads: count.max(256).default(DEFAULTS.threads),
+  readers: count.max(256).default(DEFAULTS.readers),
+  apiKey: z
+    .string()
+    .regex(/^[!-~]+$/, 'An API key is one or more ASCII characters, without spaces')
+    .optional(),
+  allowAnonymous: z.boolean().default(false),
+  cors: z.array(origin).default([]),
+  maxBodyBytes: count.max(2 ** 32 - 1).default(DEFAULTS.maxBodyBytes),
+  maxPoints: count.default(DEFAULTS.maxPoints),
+  maxClouds: count.default(DEFAULTS.maxClouds),
+  maxQueue: count.default(DEFAULTS.maxQueue),
+  maxQueueBytes: count.default(DEFAULTS.maxQueueBytes),
+  timeout: seconds.positive().default(DEFAULTS.timeout),
+  drainDelay: seconds.nonnegative().default(DEFAULTS.drainDelay),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default(DEFAULTS.logLevel),
+  logger: z.custom<Logger>().optional(),
+});
+
+export type Settings = z.infer<typeof schema> & { logger: Logger };
+
+/** Lines past this are dropped if nothing reads the log, so that it can neither block the server nor fill its memory. */
+const LOG_BUFFER_BYTES = 2 ** 24;
+
+/** Checks the options and fills in their defaults. */
+export function resolveSettings(options: ServeOptions): Settings {
+  const { data, error } = schema.safeParse(options);
+  if (error) throw new InputError(`The server's options are not valid:\n${z.prettifyError(error)}`);
+  return {
+    ...data,
+    // A body that could never fit the queue is too large, not worth a retry.
+    maxBodyBytes: Math.min(data.maxBodyBytes, data.maxQueueBytes),
+    logger:
+      data.logger ??
+      pino(
+        { level: data.logLevel, formatters: { level: (level) => ({ level }) } },
+        pino.destination({ sync: false, maxLength: LOG_BUFFER_BYTES }),
+      ),
+  };
+}

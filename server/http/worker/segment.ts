@@ -1,0 +1,34 @@
+import { encodeLabelled } from '../../../cloud/write.js';
+import type { Model } from '../../runtime/model.js';
+import { segment } from '../../runtime/segment.js';
+import type { Call, Reply } from '../call.js';
+import { binaryReply, jsonTextReply } from './replies.js';
+import { readOneCloud } from './upload.js';
+
+/** JSON that is safe in a header, whatever the names in it. */
+function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replace(/[^ -~]/g, (text) => `\\u${text.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Four decimals: a float32 prints with seventeen. */
+function formatConfidence(confidence: Float32Array): string {
+  return Float64Array.from(confidence, (value) => Math.round(value * 1e4) / 1e4).join();
+}
+
+export async function answerSegment(call: Call, model: Model): Promise<Reply> {
+  const { up, category, units, output, colorize, confidence } = call.query;
+  const cloud = await readOneCloud(call);
+  const result = await segment(model, cloud, { up, category, units });
+  const summary = { model: result.model, classes: result.classes, assumed: result.assumed };
+
+  if (output) {
+    return binaryReply(await encodeLabelled(cloud, result, output, { colorize }), {
+      ...(output === 'csv' && { 'Content-Type': 'text/csv; charset=utf-8' }),
+      'Content-Disposition': `attachment; filename="labelled.${output}"`,
+      'Shapecontext-Summary': asciiJson(summary),
+    });
+  }
+  // Joined as typed arrays: a plain array of millions of numbers costs several times the memory.
+  const perRow = `"labels":[${result.labels.join()}]${confidence ? `,"confidence":[${formatConfidence(result.confidence)}]` : ''}`;
+  return jsonTextReply(`${JSON.stringify(summary).slice(0, -1)},${perRow}}`);
+}

@@ -1,0 +1,193 @@
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { readCloud } from '../../cloud/read.js';
+import { generateSample, SAMPLE_NAMES } from '../../cloud/samples.js';
+import { OUTPUT_FORMATS } from '../../cloud/write.js';
+import { DEFAULT_MODELS, readModel } from '../../server/runtime/catalog.js';
+import { classify } from '../../server/runtime/classify.js';
+import { UNIT_OPTIONS, UP_OPTIONS } from '../../server/runtime/options.js';
+import { segment } from '../../server/runtime/segment.js';
+import { openSession } from '../../server/runtime/session.js';
+import { readMetric } from '../support/server.js';
+import { covered, document, post, request } from './contract.js';
+import { npyOf, rowsOf, useServer, useTinyModels } from './fixtures.js';
+
+useTinyModels();
+const server = useServer();
+const chair = rowsOf('chair', 600);
+const table = rowsOf('table', 700);
+const room = rowsOf('room', 20_000);
+const csvOf = (rows: number[][]) => rows.map((row) => row.join(',')).join('\n');
+const open = async (name: string) => openSession(await readModel(name), { provider: 'cpu', threads: 1 });
+
+function form(files: Record<string, string | Uint8Array>): FormData {
+  const data = new FormData();
+  for (const [name, content] of Object.entries(files)) data.append('file', new Blob([content]), name);
+  return data;
+}
+
+function inPieces(bytes: Uint8Array, size: number): ReadableStream {
+  const starts = Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) => index * size);
+  return ReadableStream.from(starts.map((start) => bytes.subarray(start, start + size)));
+}
+
+describe('/v1/classify', () => {
+  const answer = async (body: unknown, query = '', headers = {}) =>
+    (await post(`${server.url}/v1/classify${query}`, body, headers)).json;
+
+  it("gives the library's answer", async () => {
+    const expected = await classify(await open(DEFAULT_MODELS.classify), [generateSample('chair', 600)], {
+      up: 'y',
+      top: 2,
+    });
+    expect(await answer({ points: chair }, '?up=y&top=2')).toEqual(expected);
+  });
+
+  it.each<[string, () => [unknown, string?, object?]]>([
+    ['blank parameters', () => [{ points: chair }, '?model=&up=&top=']],
+    [
+      "JSON under curl's default type",
+      () => [JSON.stringify({ points: chair }), '', { 'Content-Type': 'application/x-www-form-urlencoded' }],
+    ],
+    ['NPY', () => [npyOf(chair)]],
+    ['a named format under any type', () => [csvOf(chair), '?format=CSV', { 'Content-Type': 'application/json' }]],
+    ['text/csv', () => [csvOf(chair), '', { 'Content-Type': 'text/csv' }]],
+    ['an upload', () => [form({ '../../stuhl ü.csv': csvOf(chair) })]],
+    ['a gzipped file', () => [gzipSync(npyOf(chair))]],
+    ['a gzipped upload', () => [form({ 'chair.csv.gz': gzipSync(csvOf(chair)) })]],
+    ['Content-Encoding', () => [gzipSync(JSON.stringify({ points: chair })), '', { 'Content-Encoding': 'gzip' }]],
+    ['a chunked body', () => [inPieces(Buffer.from(JSON.stringify({ points: chair }, null, 8)), 3001)]],
+    ['a large body', () => [JSON.stringify({ points: chair }) + ' '.repeat(2 ** 20)]],
+    ['a small body that expands', () => [gzipSync(JSON.stringify({ points: chair }) + ' '.repeat(2 ** 20))]],
+  ])('gives the same answer for %s', async (_name, make) => {
+    const expected = await answer({ points: chair });
+    expect(expected.results).toHaveLength(1);
+    expect(await answer(...make())).toEqual(expected);
+  });
+
+  it('answers a batch in order, of any size, as JSON or as several files', async () => {
+    const singles = [(await answer({ points: chair })).results[0], (await answer({ points: table })).results[0]];
+    expect(singles[0]).not.toEqual(singles[1]);
+    expect((await answer(form({ 'a.npy': npyOf(chair), 'b.csv': csvOf(table) }))).results).toEqual(singles);
+    const pattern = Array.from({ length: 150 }, (_, index) => (index % 3 === 0 ? 1 : 0));
+    const { results } = await answer({ clouds: pattern.map((which) => [chair, table][which]) });
+    expect(results).toEqual(pattern.map((which) => singles[which]));
+  });
+});
+
+describe('/v1/segment', () => {
+  it("gives the library's labels for a scene, and -1 for a row without a position", async () => {
+    const body = JSON.stringify({ points: room.with(7, [NaN, 0, 0, 0, 0, 0]) });
+    const expected = await segment(await open(DEFAULT_MODELS.scene), await readCloud(Buffer.from(body)), {
+      units: 'm',
+    });
+    const { json } = await post(`${server.url}/v1/segment?units=m&confidence=true`, body);
+    expect(json).toMatchObject({ model: DEFAULT_MODELS.scene, classes: expected.classes, assumed: expected.assumed });
+    expect(json.labels).toEqual([...expected.labels]);
+    expect(json.labels[7]).toBe(-1);
+    expect(json.confidence[8]).toBeCloseTo(expected.confidence[8], 3);
+  });
+
+  it('takes the parts model when there is a category', async () => {
+    const [{ name, parts }] = (await readModel(DEFAULT_MODELS.parts)).metadata.categories!;
+    const { json } = await post(`${server.url}/v1/segment?category=${name.toUpperCase()}`, { points: chair });
+    expect(json.model).toBe(DEFAULT_MODELS.parts);
+    expect(json.labels).toHaveLength(chair.length);
+    expect(parts).toEqual(expect.arrayContaining([...new Set(json.labels)]));
+    expect(json.confidence).toBeUndefined();
+  });
+
+  it.each(OUTPUT_FORMATS)('returns a labelled %s file', async (output) => {
+    const { labels, ...summary } = (await post(`${server.url}/v1/segment`, { points: room })).json;
+    const { bytes, headers } = await post(`${server.url}/v1/segment?output=${output}&colorize`, { points: room });
+    expect(headers.get('content-disposition')).toBe(`attachment; filename="labelled.${output}"`);
+    expect(JSON.parse(headers.get('shapecontext-summary')!)).toEqual(summary);
+    const { positions, colors } = await readCloud(new Uint8Array(bytes), { format: output });
+    expect(positions).toHaveLength(3 * room.length);
+    expect(positions.at(-3)).toBeCloseTo(room.at(-1)![0], 2);
+    const painted = labels.map((label: number, row: number) => `${label} ${colors!.subarray(3 * row, 3 * row + 3)}`);
+    expect(new Set(painted).size).toBe(new Set(labels).size);
+  });
+});
+
+describe('the other routes', () => {
+  it('thins a file to draw, exactly even when it is georeferenced', async () => {
+    const rows = room.slice(0, 1001).map(([x, y, ...rest]) => [x + 500_000, y + 4_000_000, ...rest]);
+    rows[0][1] = NaN;
+    const { buffer } = new Uint8Array((await post(`${server.url}/v1/points?max=100`, { points: rows })).bytes);
+    expect([...new Uint32Array(buffer, 24, 4)]).toEqual([1001, 100, 3, 1]);
+    expect([...new Uint32Array(buffer, 40, 100)]).toEqual(Array.from({ length: 100 }, (_, index) => 1 + 10 * index));
+    const [origin, last] = [new Float64Array(buffer, 0, 3), new Float32Array(buffer, 440 + 12 * 99, 3)];
+    for (const axis of [0, 1, 2]) expect(origin[axis] + last[axis]).toBeCloseTo(rows[991][axis], 5);
+    expect([...new Uint8Array(buffer, 1640 + 3 * 99)]).toEqual(rows[991].slice(3));
+  });
+
+  it('explains a point', async () => {
+    const { json } = await post(`${server.url}/v1/explain?point=5&up=z`, { points: chair });
+    expect(json).toMatchObject({ model: DEFAULT_MODELS.classify, point: 5 });
+    expect(json.bins?.index ?? json.attention[0]).toHaveLength(json.points.length);
+  });
+
+  it('serves the samples', async () => {
+    expect((await request(`${server.url}/v1/samples`)).json.samples).toEqual(SAMPLE_NAMES);
+    expect((await request(`${server.url}/v1/samples/chair?points=600`)).json.points).toEqual(chair);
+  });
+
+  it('lists the models, and serves their files', async () => {
+    const { models } = (await request(`${server.url}/v1/models`)).json;
+    for (const [task, name] of Object.entries(DEFAULT_MODELS)) {
+      expect(models).toContainEqual(expect.objectContaining({ name, task, default: true, provider: 'cpu' }));
+    }
+    const { bytes } = await request(`${server.url}/v1/models/${DEFAULT_MODELS.classify}/onnx`);
+    expect(bytes.equals((await readModel(DEFAULT_MODELS.classify)).onnx)).toBe(true);
+  });
+
+  it('counts requests, waits, compute time and batches', async () => {
+    const names = ['requests_total', 'queue_seconds_count', 'compute_seconds_count', 'batch_size_sum'];
+    const read = () =>
+      Promise.all(
+        names.map((name, index) => readMetric(server.url, `shapecontext_${name}`, index ? '' : '/v1/classify')),
+      );
+    const before = await read();
+    await post(`${server.url}/v1/classify`, { points: chair });
+    expect(await read()).toEqual(before.map((value) => value + 1));
+  });
+
+  it.each(['/docs', '/docs/'])('serves %s from its own files', async (path) => {
+    const page = await fetch(server.url + path);
+    expect(page.headers.get('content-security-policy')).toContain("default-src 'none'");
+    const links = [...(await page.text()).matchAll(/(?:src|href)="(?!data:)([^"]+)"/g)].map(
+      ([, link]) => new URL(link, page.url),
+    );
+    expect(links).toHaveLength(3);
+    for (const link of links) {
+      const asset = await fetch(link);
+      expect([link.origin, asset.status, (await asset.text()).length > 0]).toEqual([server.url, 200, true]);
+    }
+  });
+});
+
+describe('openapi.yaml', () => {
+  it('offers the options that the code does', () => {
+    const { parameters } = document.paths['/v1/segment'].post;
+    const choices = (name: string) => new Set(parameters.find((each: any) => each.name === name).schema.enum);
+    expect(new Set(document.components.parameters.up.schema.enum)).toEqual(new Set(UP_OPTIONS));
+    expect(choices('units')).toEqual(new Set(UNIT_OPTIONS));
+    expect(choices('output')).toEqual(new Set(OUTPUT_FORMATS));
+  });
+
+  it('describes the reply of every route', async () => {
+    const tensor = { name: 'points', datatype: 'FP32', shape: [1, chair.length, 3], data: chair.flat() };
+    for (const [path, { get }] of Object.entries<any>(document.paths)) {
+      const name = path.includes('samples') ? 'chair' : DEFAULT_MODELS.classify;
+      const url = server.url + path.replace('{name}', name).replace('{version}', '1');
+      if (get) await request(url);
+      else if (path.endsWith('infer')) await post(url, { inputs: [tensor] });
+      else
+        await post(path.endsWith('explain') ? `${url}?point=0` : url, {
+          points: path.endsWith('segment') ? room : chair,
+        });
+    }
+    expect(covered).toEqual(new Set(Object.keys(document.paths)));
+  });
+});
