@@ -14,7 +14,7 @@ export interface Dataset {
 
 export interface Hdf5File {
   datasets: Dataset[];
-  /** The items in C order and in the file's byte order. */
+  /** The items in C order and little-endian, whatever the file's byte order. */
   bytesOf: (dataset: Dataset) => Uint8Array;
 }
 

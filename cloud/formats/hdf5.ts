@@ -25,9 +25,9 @@ function groupOf({ path }: Dataset): string {
   return path.slice(0, path.lastIndexOf('/') + 1);
 }
 
-function typedField(place: Omit<Field, 'type'>, { type, size, signed, littleEndian }: Metadata, items: number): Field {
+function typedField(place: Omit<Field, 'type'>, { type, size, signed }: Metadata, items: number): Field {
   const scalar = typeFromKind(type === CLASS.float ? 'f' : signed ? 'i' : 'u', size);
-  const field: Field = { ...place, type: scalar ?? 'uint16', bigEndian: !littleEndian };
+  const field: Field = { ...place, type: scalar ?? 'uint16' };
   return scalar ? field : widenedHalves(field, items);
 }
 

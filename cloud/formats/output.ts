@@ -81,10 +81,15 @@ export function finerColors({ fields, rows }: Output, largest = 255): Field[] {
 }
 
 /** The fields under distinct names of printable ASCII, without spaces or quotes, which binary headers can hold. */
-export function withPlainNames(fields: Field[], maxLength = 200, reserved: string[] = []): Field[] {
-  const taken = new Set(reserved);
+export function withPlainNames(fields: Field[], maxLength = 200): Field[] {
+  const taken = new Set<string>();
+  const used = new Set<string>();
   return fields.map((field) => {
-    const name = field.name.replace(/[^!-~]|['"\\]/g, '_') || 'unnamed';
-    return { ...field, name: claimName(name.slice(0, maxLength), taken) };
+    const plain = field.name.replace(/[^!-~]|['"\\]/g, '_').slice(0, maxLength) || 'unnamed';
+    // Names that differ only in letter case are both kept.
+    const name = used.has(plain) ? claimName(plain, taken) : plain;
+    used.add(name);
+    taken.add(name.toLowerCase());
+    return { ...field, name };
   });
 }

@@ -54,7 +54,9 @@ function extraColumns(fields: Field[], pointFormat: number, rows: number): Field
     .flatMap(unpacked)
     .map(({ name }) => name);
   const renamed = fields.map((field) =>
-    standard.includes(field.name.toLowerCase()) ? { ...field, name: `source_${field.name}` } : field,
+    standard.includes(field.name.replace(/^[XYZ]$/, (axis) => axis.toLowerCase()))
+      ? { ...field, name: `source_${field.name}` }
+      : field,
   );
   return withPlainNames(renamed, MAX_NAME_LENGTH - 4).map((field) => plainField(field, rows));
 }

@@ -104,7 +104,7 @@ class Table {
       this.values[column * this.capacity + this.rows] = value ?? NaN;
       if (numeric.includes(column)) return value !== undefined;
       // A whole number that a double would round, such as a time in nanoseconds, is kept as text.
-      if (value !== undefined && !(value >= MAX_EXACT && /^\d+$/.test(cell))) return true;
+      if (value !== undefined && !(value >= MAX_EXACT && /^\d+$/.test(cell) && String(value) !== cell)) return true;
     }
     (this.texts[column] ??= [])[this.rows] = cell;
     return true;
