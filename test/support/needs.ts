@@ -15,6 +15,8 @@ const tfjs = dirname(createRequire(import.meta.url).resolve('@tensorflow/tfjs-no
 export const sharedFolder = process.env.SHAPECONTEXT_TEST_DATA ?? '';
 /** A Python with the packages of `bench/environment.yml`. */
 export const python = process.env.SHAPECONTEXT_PYTHON ?? '';
+/** Set to `cuda` to run the parity tests on a GPU. */
+export const provider = process.env.SHAPECONTEXT_TEST_PROVIDER === 'cuda' ? 'cuda' : 'cpu';
 export const chromium = onPath('chromium') ?? '';
 export const nginx = onPath('nginx') ?? '';
 
