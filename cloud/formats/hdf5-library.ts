@@ -1,6 +1,6 @@
-import { runInNewContext } from 'node:vm';
 import type { Metadata, Module } from 'h5wasm';
 import { InputError } from '../errors.js';
+import { withDeadline } from './deadline.js';
 import { quoted } from './reader.js';
 
 type Library = typeof Module;
@@ -14,7 +14,7 @@ export interface Dataset {
 
 export interface Hdf5File {
   datasets: Dataset[];
-  /** The items in C order and little-endian, whatever the file's byte order. */
+  /** The items in C order and little-endian, except that the members of a compound keep the file's byte order. */
   bytesOf: (dataset: Dataset) => Uint8Array;
 }
 
@@ -88,14 +88,12 @@ function useFile<T>(library: Library, bytes: Uint8Array, use: (file: Hdf5File) =
   return result;
 }
 
-/** Runs `use` on the file. A damaged file can send libhdf5 round in circles, so it has a deadline. */
 export async function withHdf5<T>(bytes: Uint8Array, use: (file: Hdf5File) => T): Promise<T> {
   const waiting = idle;
   idle = undefined;
   const library = waiting ?? (await loadLibrary());
-  const timeout = 10_000 + Math.ceil(bytes.length / 1000);
   try {
-    const result = runInNewContext('run()', { run: () => useFile(library, bytes, use) }, { timeout }) as T;
+    const result = withDeadline(bytes.length, () => useFile(library, bytes, use));
     idle = library;
     return result;
   } catch (error) {

@@ -49,10 +49,15 @@ class Loader {
     return members.flatMap((member) => {
       const { name, offset, array_type: array } = member;
       const item = array ?? member;
+      const bigEndian = metadata.compound_type !== undefined && !item.littleEndian;
       if (!isNumeric(item) || offset + member.size > metadata.size) return [];
       checkColumns(member.size / item.size);
       return vectorNames(name, Math.floor(member.size / item.size)).map((name, index) =>
-        typedField({ name, view, offset: offset + index * item.size, stride: metadata.size }, item, product(shape)),
+        typedField(
+          { name, view, offset: offset + index * item.size, stride: metadata.size, bigEndian },
+          item,
+          product(shape),
+        ),
       );
     });
   }

@@ -59,13 +59,16 @@ def make(folder: Path) -> dict:
     ]:
         np.save(folder / f"{name}.npy", array)
         expected[f"{name}.npy"] = facts
+    long = laspy.create(point_format=6)
+    long.X = np.arange(600_000)
+    long.write(folder / "long.laz")
     np.save(folder / "counting.npy", np.asfortranarray(np.arange(24, dtype=">i2").reshape(2, 3, 4)))
     np.save(folder / "objects.npy", np.array([{}]))
 
     for name, datasets, facts in [
         ("table", {"scan/cloud": records}, full),
         ("columns", {"a/x": xyz[:, 0], "a/y": xyz[:, 1].astype(">f4"), "a/z": xyz[:, 2].astype("f2")}, plain),
-        ("arrays", {"points": xyz, "colors": rgb / 255, "label": label, "pose": np.eye(4)}, full),
+        ("arrays", {"points": xyz, "colors": rgb / 255, "label": label.astype(">i2"), "pose": np.eye(4)}, full),
         ("batch", {"data": np.stack([xyz, xyz + 1]), "label": np.stack([label, label + 1])}, None),
         ("two", {"a": xyz, "b": xyz}, None),
     ]:
@@ -130,7 +133,7 @@ def check(source: Path, output: Path) -> None:
             continue
         if to_las and not from_las:
             if name in "xyz":
-                assert_allclose(after[name], values, rtol=0, atol=1e-9 + np.ptp(values) / 4e8)
+                assert_allclose(after[name], values, rtol=0, atol=1e-9 + np.ptp(values) / 4e8 + np.spacing(np.abs(values).max()))
                 assert after[name].min() == laspy.open(output).header.mins["xyz".index(name)]
             elif name in RGB and values.dtype == "u1":
                 assert_array_equal(after[name] >> 8, values)

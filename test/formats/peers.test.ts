@@ -49,6 +49,11 @@ describeWith(['python'], 'files from laspy, NumPy and h5py', () => {
     }
   });
 
+  it('keep their order where LAZ chunks are shared among threads', async () => {
+    const { positions } = await readCloudFile(join(folder, 'long.laz'));
+    expect(positions.filter((value, index) => value === (index / 3) * 0.01)).toHaveLength(600_000);
+  });
+
   it('give arrays in C order', async () => {
     expect(parseNpy(bytesOf('counting.npy'))).toEqual({
       shape: [2, 3, 4],

@@ -19,7 +19,7 @@ export async function read(bytes: Uint8Array, { limits }: ReadContext): Promise<
   checkPoints(count, limits);
   checkBytes(count * recordSize, limits);
   las.records = compressed
-    ? await (await import('./laz.js')).decompress(bytes, las)
+    ? await (await import('../laz/decompress.js')).decompress(bytes, las)
     : las.records.subarray(0, count * recordSize);
 
   const fields = itemFields(las.records, pointFormat, recordSize).flatMap(unpacked);
