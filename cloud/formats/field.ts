@@ -126,8 +126,14 @@ export function readNumbers(field: Field, first: number, count: number, out: Flo
   if (scaling) for (let i = start; i < end; i += step) out[i] = out[i] * scaling.scale + scaling.origin;
 }
 
-/** Visits a column a block at a time. The block is reused. */
+/** Visits a column a block at a time. A block is only to be read, and only during the visit. */
 export function eachBlock(field: Field, rows: number, visit: (block: Float64Array, first: number) => void): void {
+  const { type, stride, view } = field;
+  const start = view.byteOffset + field.offset;
+  if (type === 'float64' && stride === 8 && start % 8 === 0 && !field.bigEndian && !field.scaling) {
+    visit(new Float64Array(view.buffer, start, rows), 0);
+    return;
+  }
   const block = new Float64Array(Math.min(rows, BLOCK_ROWS));
   for (let first = 0; first < rows; first += BLOCK_ROWS) {
     const count = Math.min(BLOCK_ROWS, rows - first);

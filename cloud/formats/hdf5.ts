@@ -98,8 +98,11 @@ function only(candidates: Dataset[]): Dataset | undefined {
 /** The dataset of x, where a group has one for each coordinate. */
 function findColumnOfX(datasets: Dataset[]): Dataset | undefined {
   const groups = new Map<string, Dataset[]>();
-  for (const dataset of datasets)
-    groups.set(groupOf(dataset), [...(groups.get(groupOf(dataset)) ?? []).slice(-1024), dataset]);
+  for (const dataset of datasets) {
+    const group = groups.get(groupOf(dataset)) ?? [];
+    group.push(dataset);
+    groups.set(groupOf(dataset), group);
+  }
   return only([...groups.values()].flatMap((group) => group[findAxes(group.map(nameOf))?.[0] ?? -1] ?? []));
 }
 

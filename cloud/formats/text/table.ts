@@ -6,12 +6,12 @@ import { arrayField, type Field } from '../field.js';
 import { quoted, type ReadContext, textOf } from '../reader.js';
 import { textField } from '../text-field.js';
 import { countCells, countIn, isComment, isNumber, parseCell, splitCells } from './cells.js';
-import { MAX_EXACT } from './decimal.js';
 import { withCompactFields } from './declared.js';
 import { findLayout, type Layout } from './layout.js';
 import { countByte, CR, LF, Scanner, SPACE, TAB } from './scanner.js';
 
 const QUOTE = 34;
+const MAX_EXACT = Number.MAX_SAFE_INTEGER;
 const SUMMARY_ROW = /^(grand )?(totals?|sum|average|mean):?$/i;
 const MAX_LINES_IN_CELL = 100;
 

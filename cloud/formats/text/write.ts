@@ -2,12 +2,12 @@ import { arrayField, BLOCK_ROWS, type Field, readNumbers, valuesOf } from '../fi
 import { claimName } from '../names.js';
 import type { Output } from '../output.js';
 import { textField } from '../text-field.js';
-import { POWERS_OF_TEN } from './decimal.js';
 import { COMMA, LF, MINUS, POINT, ZERO } from './scanner.js';
 
 /** The longest that a double prints, and a comma. */
 const NUMBER_BYTES = 26;
 const DECIMALS = 6;
+const DECIMAL_STEPS = 1e6;
 const CONFIDENCE_STEPS = 1e4;
 
 /** Quoted where CSV needs it, and with an apostrophe before what a spreadsheet would run as a formula. */
@@ -28,8 +28,8 @@ function writeDigits(out: Buffer, at: number, value: number, digits: number): nu
 /** Writes digits that read back as the very same double, and returns where they end. */
 function writeNumber(out: Buffer, at: number, values: Float64Array, index: number): number {
   const size = Math.abs(values[index]);
-  const scaled = Math.round(size * POWERS_OF_TEN[DECIMALS]);
-  if (!(size < 1e9) || scaled / POWERS_OF_TEN[DECIMALS] !== size) {
+  const scaled = Math.round(size * DECIMAL_STEPS);
+  if (!(size < 1e9) || scaled / DECIMAL_STEPS !== size) {
     const text = String(values[index]);
     for (let i = 0; i < text.length; i++) out[at++] = text.charCodeAt(i);
     return at;
@@ -37,9 +37,9 @@ function writeNumber(out: Buffer, at: number, values: Float64Array, index: numbe
   if (values[index] < 0) out[at++] = MINUS;
   const whole = size | 0;
   let digits = 1;
-  while (whole >= POWERS_OF_TEN[digits]) digits++;
+  for (let limit = 10; whole >= limit; limit *= 10) digits++;
   at = writeDigits(out, at, whole, digits);
-  const fraction = (scaled - whole * POWERS_OF_TEN[DECIMALS]) | 0;
+  const fraction = (scaled - whole * DECIMAL_STEPS) | 0;
   if (fraction === 0) return at;
   out[at] = POINT;
   at = writeDigits(out, at + 1, fraction, DECIMALS);
