@@ -1,0 +1,35 @@
+/** Some or all of a file's points, as `/v1/points` gives them. */
+export interface Preview {
+  origin: number[];
+  /** The rows in the file. */
+  total: number;
+  dimensions: number;
+  /** [n] each point's row in the file. */
+  rows: Uint32Array;
+  /** [n, 3] less the origin. */
+  positions: Float32Array;
+  /** [n, 3] */
+  colors?: Uint8Array;
+}
+
+/** The layout is in `openapi.yaml`. */
+export function decodePreview(buffer: ArrayBuffer): Preview {
+  const [total, count, dimensions, hasColors] = new Uint32Array(buffer, 24, 4);
+  return {
+    origin: [...new Float64Array(buffer, 0, 3)],
+    total,
+    dimensions,
+    rows: new Uint32Array(buffer, 40, count),
+    positions: new Float32Array(buffer, 40 + 4 * count, 3 * count),
+    colors: hasColors ? new Uint8Array(buffer, 40 + 16 * count, 3 * count) : undefined,
+  };
+}
+
+export function rowNearest({ rows, positions }: Preview, [x, y, z]: Float32Array): number {
+  let [nearest, least] = [0, Infinity];
+  for (let i = 0; i < rows.length; i++) {
+    const squared = (positions[3 * i] - x) ** 2 + (positions[3 * i + 1] - y) ** 2 + (positions[3 * i + 2] - z) ** 2;
+    if (squared < least) [nearest, least] = [i, squared];
+  }
+  return rows[nearest];
+}

@@ -1,0 +1,94 @@
+/** The colour and size of every point, for each thing that the viewer shows. */
+import { classColor, type Color } from '../../cloud/palette.js';
+import type { SegmentReply } from './api/client.js';
+import type { Preview } from './api/preview.js';
+
+/** [n, 4] red, green, blue and size: 0 hides a point, and `USUAL_SIZE` draws it at the cloud's own. */
+export type Paint = Uint8Array;
+export const USUAL_SIZE = 128;
+
+const HEIGHT_RAMP: Color[] = [
+  [72, 112, 220],
+  [96, 176, 246],
+  [178, 238, 232],
+];
+export const ATTENTION_RAMP: Color[] = [
+  [84, 98, 164],
+  [164, 90, 186],
+  [240, 104, 100],
+  [255, 186, 80],
+  [255, 246, 190],
+];
+const OUTSIDE_BINS: Color = [128, 138, 156];
+
+function paintEach(
+  count: number,
+  colorOf: (point: number) => ArrayLike<number>,
+  sizeOf: (point: number) => number = () => 1,
+): Paint {
+  const paint = new Uint8Array(4 * count);
+  for (let point = 0; point < count; point++) {
+    const color = colorOf(point);
+    for (let channel = 0; channel < 3; channel++) paint[4 * point + channel] = color[channel];
+    paint[4 * point + 3] = USUAL_SIZE * sizeOf(point);
+  }
+  return paint;
+}
+
+/** The colour at a share of the way along the stops, from a table, as it is asked for a million times. */
+function ramp(stops: Color[]): (share: number) => number[] {
+  const table = Array.from({ length: 256 }, (_, step) => {
+    const place = (step / 256) * (stops.length - 1);
+    const [from, to] = stops.slice(Math.floor(place));
+    return from.map((value, channel) => value + (to[channel] - value) * (place % 1));
+  });
+  return (share) => table[Math.max(0, Math.min(255, Math.floor(share * 256) || 0))];
+}
+
+export function paintByHeight({ rows, positions }: Preview, axis: number, low: number, high: number): Paint {
+  const colorAt = ramp(HEIGHT_RAMP);
+  return paintEach(rows.length, (point) =>
+    colorAt(high > low ? (positions[3 * point + axis] - low) / (high - low) : 0.5),
+  );
+}
+
+export function paintOwnColors(colors: Uint8Array): Paint {
+  return paintEach(colors.length / 3, (point) => [colors[3 * point], colors[3 * point + 1], colors[3 * point + 2]]);
+}
+
+export function paintByClass({ rows }: Preview, { classes, labels }: SegmentReply): Paint {
+  const colors = classes.map(classColor);
+  return paintEach(rows.length, (point) => colors[labels[rows[point]]] ?? classColor('', -1));
+}
+
+export function hideClasses(paint: Paint, { rows }: Preview, labels: number[], hidden: Set<number>): void {
+  rows.forEach((row, point) => {
+    if (hidden.has(labels[row])) paint[4 * point + 3] = 0;
+  });
+}
+
+export const binColor = (bin: number): Color => classColor('', bin % 20);
+
+export function paintByBin(index: number[]): Paint {
+  return paintEach(
+    index.length,
+    (point) => (index[point] < 0 ? OUTSIDE_BINS : binColor(index[point])),
+    (point) => (index[point] < 0 ? 0.65 : 1.1),
+  );
+}
+
+export const weightRange = (weights: number[]): [least: number, most: number] => [
+  Math.min(...weights),
+  Math.max(...weights),
+];
+
+export function paintByAttention(weights: number[]): Paint {
+  const [least, most] = weightRange(weights);
+  const colorAt = ramp(ATTENTION_RAMP);
+  const strength = (point: number): number => (weights[point] - least) / (most - least || 1);
+  return paintEach(
+    weights.length,
+    (point) => colorAt(strength(point)),
+    (point) => 0.75 + 0.6 * strength(point),
+  );
+}

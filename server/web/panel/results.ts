@@ -1,0 +1,55 @@
+import { classColor } from '../../../cloud/palette.js';
+import type { ScoredLabel } from '../../runtime/classify.js';
+import type { SegmentReply } from '../api/client.js';
+import { byId, element, withVariables } from '../dom.js';
+import { cssColor, formatCount, formatShare } from '../format.js';
+
+/** Hidden at first, since from outside it covers the whole room. */
+const LID = 'ceiling';
+
+function nameAndShare(name: string, share: number): HTMLElement[] {
+  return [element('span', { className: 'name' }, name), element('span', { className: 'share' }, formatShare(share))];
+}
+
+export function clearResults(): void {
+  byId('classes').hidden = byId('labels').hidden = true;
+}
+
+export function showBars(top: ScoredLabel[]): void {
+  const bars = top.map(({ label, score }) =>
+    withVariables(element('li', {}, ...nameAndShare(label, score)), { share: `${100 * score}%` }),
+  );
+  byId('bars').replaceChildren(...bars);
+  byId('classes').hidden = false;
+}
+
+/** Lists the classes that occur, largest first. Reports the hidden ones now and at each change. */
+export function showLegend({ classes, labels }: SegmentReply, onHide: (hidden: Set<number>) => void): void {
+  const counts = classes.map(() => 0);
+  for (const label of labels) if (label >= 0) counts[label]++;
+  const total = counts.reduce((sum, count) => sum + count);
+  const present = [...classes.keys()].filter((label) => counts[label] > 0).sort((a, b) => counts[b] - counts[a]);
+
+  const report = (): void => onHide(new Set(present.filter((_, i) => !boxes[i].checked)));
+  const boxes = present.map((label) => {
+    const checked = classes[label].toLowerCase() !== LID || present.length === 1;
+    return withVariables(element('input', { type: 'checkbox', checked, onchange: report }), {
+      color: cssColor(classColor(classes[label], label)),
+    });
+  });
+  const entries = present.map((label, i) => {
+    const title = `${formatCount(counts[label])} points`;
+    return element(
+      'li',
+      {},
+      element('label', { title }, boxes[i], ...nameAndShare(classes[label], counts[label] / total)),
+    );
+  });
+  byId('legend').replaceChildren(...entries);
+  byId('show-all').onclick = () => {
+    for (const box of boxes) box.checked = true;
+    report();
+  };
+  byId('labels').hidden = false;
+  report();
+}

@@ -1,0 +1,92 @@
+import { MathUtils, MOUSE, PerspectiveCamera, TOUCH, Vector3 } from 'three';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+
+const FIELD_OF_VIEW = 30;
+const KEY_TURN = Math.PI / 24;
+const ARROWS: Record<string, [right: number, up: number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+const ZOOMS: Record<string, number> = { '+': 0.85, '=': 0.85, '-': 1 / 0.85 };
+
+/** From where each kind of cloud is first seen: a room from high enough to look in, a 2D cloud from straight above. */
+const VIEWPOINTS = {
+  object: new Vector3(0.48, -0.8, 0.46),
+  scene: new Vector3(0.26, -0.55, 0.9),
+  flat: new Vector3(0, -1e-4, 1),
+};
+export type Viewpoint = keyof typeof VIEWPOINTS;
+
+/** A z-up camera about a cloud of radius 1, moved by pointer or keyboard. */
+export class Orbit {
+  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.02, 1e4);
+  private readonly controls: OrbitControls;
+  private viewpoint: Viewpoint = 'object';
+
+  constructor(canvas: HTMLCanvasElement, onMove: () => void) {
+    this.camera.up.set(0, 0, 1);
+    this.controls = Object.assign(new OrbitControls(this.camera, canvas), {
+      minDistance: 0.05,
+      maxDistance: 40,
+      zoomToCursor: true,
+    });
+    this.controls.addEventListener('change', onMove);
+    canvas.addEventListener('keydown', (event) => this.press(event));
+  }
+
+  /** The focal length, as a share of the picture's height. */
+  get focalLength(): number {
+    return this.camera.projectionMatrix.elements[5] / 2;
+  }
+
+  setAspect(aspect: number): void {
+    // The field of view spans the shorter side, so that the cloud fits an upright screen too.
+    Object.assign(this.camera, { aspect, zoom: Math.min(1, aspect) }).updateProjectionMatrix();
+  }
+
+  reset(viewpoint = this.viewpoint): void {
+    const { controls, camera } = this;
+    const turns = viewpoint !== 'flat';
+    this.viewpoint = viewpoint;
+    controls.enableRotate = turns;
+    controls.mouseButtons.LEFT = turns ? MOUSE.ROTATE : MOUSE.PAN;
+    controls.touches.ONE = turns ? TOUCH.ROTATE : TOUCH.PAN;
+    controls.target.set(0, 0, 0);
+    camera.position.copy(VIEWPOINTS[viewpoint]).setLength(1.14 / Math.sin(MathUtils.degToRad(FIELD_OF_VIEW / 2)));
+    controls.update();
+  }
+
+  private press(event: KeyboardEvent): void {
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    if (ctrlKey || metaKey || altKey) return;
+    if (key === 'Home') this.reset();
+    else if (key in ZOOMS) this.camera.position.lerp(this.controls.target, 1 - ZOOMS[key]);
+    else if (!(key in ARROWS)) return;
+    else if (shiftKey || !this.controls.enableRotate) this.move(...ARROWS[key]);
+    else this.turn(...ARROWS[key]);
+    event.preventDefault();
+    this.controls.update();
+  }
+
+  private move(right: number, up: number): void {
+    const step = new Vector3(right, up, 0)
+      .applyQuaternion(this.camera.quaternion)
+      .multiplyScalar(0.01 * this.controls.getDistance());
+    this.camera.position.add(step);
+    this.controls.target.add(step);
+  }
+
+  private turn(right: number, up: number): void {
+    const { camera, controls } = this;
+    const polar = controls.getPolarAngle();
+    const tilt = MathUtils.clamp(polar - up * KEY_TURN, 0.01, Math.PI - 0.01) - polar;
+    const sideways = new Vector3(1, 0, 0).applyQuaternion(camera.quaternion);
+    camera.position
+      .sub(controls.target)
+      .applyAxisAngle(sideways, tilt)
+      .applyAxisAngle(camera.up, right * KEY_TURN)
+      .add(controls.target);
+  }
+}
