@@ -7,7 +7,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rowCount } from '../cloud/cloud.js';
-import { readCloudFile } from '../cloud/read.js';
+import { Random } from '../cloud/random.js';
+import { readCloud, readCloudFile } from '../cloud/read.js';
 import { encodeLabelled, OUTPUT_FORMATS } from '../cloud/write.js';
 
 const RUNS = 5;
@@ -29,8 +30,8 @@ async function bestTime(work: () => unknown): Promise<number> {
   return Math.min(...times);
 }
 
-function parseAndCopy(path: string): Float64Array {
-  const { points } = JSON.parse(readFileSync(path, 'utf8')) as { points: number[][] };
+function parseAndCopy(body: Buffer): Float64Array {
+  const { points } = JSON.parse(body.toString()) as { points: number[][] };
   const positions = new Float64Array(points.length * 3);
   for (let i = 0; i < positions.length; i++) positions[i] = points[(i / 3) | 0][i % 3];
   return positions;
@@ -46,9 +47,25 @@ console.log('| file | MB | ours, ms | peer | peer, ms | speed-up |\n| --- | --- 
 for (const name of readdirSync(folder)) {
   const path = join(folder, name);
   const ours = await bestTime(() => readCloudFile(path));
-  const peer = peers[name] ?? { name: 'JSON.parse', ms: await bestTime(() => parseAndCopy(path)) };
+  const peer = peers[name] ?? { name: 'JSON.parse', ms: await bestTime(() => parseAndCopy(readFileSync(path))) };
   const cells = [name, (statSync(path).size / 1e6).toFixed(0), ours.toFixed(0), peer.name, peer.ms.toFixed(0)];
   console.log(`| ${cells.join(' | ')} | ${(peer.ms / ours).toFixed(1)} |`);
+}
+
+// Several bodies, so that the processor cannot learn one by heart.
+const random = new Random(0);
+const bodies = Array.from({ length: 20 }, () => {
+  const points = Array.from({ length: 1024 }, () => [0, 1, 2].map(() => Math.fround(random.normal())));
+  return Buffer.from(JSON.stringify({ points }));
+});
+for (const [name, read] of Object.entries({
+  ours: (body: Buffer) => readCloud(body, { format: 'json' }),
+  'JSON.parse': parseAndCopy,
+})) {
+  const microseconds = await bestTime(async () => {
+    for (let request = 0; request < 1000; request++) await read(bodies[request % bodies.length]);
+  });
+  console.log(`\nA JSON body of 1,024 points, ${name}: ${microseconds.toFixed(0)} µs`);
 }
 
 console.log(`\n| encoding, ms | ${OUTPUT_FORMATS.join(' | ')} |\n|${' --- |'.repeat(OUTPUT_FORMATS.length + 1)}`);

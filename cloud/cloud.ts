@@ -65,10 +65,21 @@ export function fieldNames(cloud: Cloud): string[] {
   return (cloud.fields ?? []).map((field) => field.name);
 }
 
-/** One value a row. Letter case matters only between names that differ in nothing else. */
+/** Letter case matters only between names that differ in nothing else. */
+function findField({ fields = [] }: Cloud, name: string): Field | undefined {
+  return (
+    fields.find((field) => field.name === name) ??
+    fields.find((field) => field.name.toLowerCase() === name.toLowerCase())
+  );
+}
+
+/** One value a row. For a column of text, these are indices into `fieldTexts`. */
 export function fieldValues(cloud: Cloud, name: string): NumericArray | undefined {
-  const field =
-    cloud.fields?.find((candidate) => candidate.name === name) ??
-    cloud.fields?.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+  const field = findField(cloud, name);
   return field && valuesOf(field, rowCount(cloud));
+}
+
+/** The texts of a column that holds text, in order of first appearance, which differs from file to file. */
+export function fieldTexts(cloud: Cloud, name: string): string[] | undefined {
+  return findField(cloud, name)?.texts;
 }

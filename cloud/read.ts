@@ -41,10 +41,10 @@ export async function readClouds(bytes: Uint8Array, options: ReadOptions = {}): 
   const content = await decompressed(bytes, limits);
   if (content.length === 0) throw new InputError('The input is empty.');
   const format = options.format?.toLowerCase() ?? detectFormat(content, options.name);
-  const { binary, load } = formatNamed(format);
-  const { read } = await load();
+  const entry = formatNamed(format);
+  const { read } = (entry.loaded ??= await entry.load());
   // Buffers and plain arrays have different shapes, and the readers' loops are faster when they only ever see one.
-  const { buffer, byteOffset, length } = binary ? content : withoutByteOrderMark(content);
+  const { buffer, byteOffset, length } = entry.binary ? content : withoutByteOrderMark(content);
   return [await read(new Uint8Array(buffer, byteOffset, length), { format, limits })].flat();
 }
 

@@ -66,8 +66,9 @@ class PlainBody {
     if (!this.take(OPEN)) return -1;
     let count = 0;
     do {
-      const digits = this.skipSpace() === MINUS ? scanner.at + 1 : scanner.at;
-      const leadingZero = scanner.byteAt(digits) === ZERO && (scanner.byteAt(digits + 1) - ZERO) >>> 0 < 10;
+      const negative = ((this.skipSpace() ^ MINUS) - 1) >>> 31;
+      const digits = scanner.at + negative;
+      const leadingZero = (scanner.byteAt(digits + 1) - ZERO) >>> 0 < 10 && scanner.byteAt(digits) === ZERO;
       if (count === room || leadingZero) return -1;
       if (!scanner.decimal(table, index + count)) {
         if (!this.takeText('null')) return -1;

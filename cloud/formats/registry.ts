@@ -12,6 +12,8 @@ interface Format {
   /** It cannot start with a byte order mark, so bytes that look like one are data. */
   binary?: boolean;
   load: () => Promise<{ read: Reader }>;
+  /** Kept, since even a repeated `import()` takes as long as reading a small cloud. */
+  loaded?: { read: Reader };
 }
 
 const REGISTRY: Format[] = [

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fieldNames } from '../../cloud/cloud.js';
+import { fieldNames, fieldTexts } from '../../cloud/cloud.js';
 import { readCloud } from '../../cloud/read.js';
 import { column, encoded, expectRefusal, labellingFor, positionsOf, readText } from './helpers.js';
 
@@ -59,6 +59,14 @@ it.each([
 ])('tells unnamed columns of %s', async (_, first, second, colors) => {
   const cloud = await readText(`1.5 2 3 ${first}\n4 5 6 ${second}\n`, 'xyz');
   expect(cloud.colors && [...cloud.colors]).toEqual(colors);
+});
+
+it('numbers the texts of a column', async () => {
+  const cloud = await readText('x,y,z,Class\n1,2,3,7\n1,2,3,wall\n1,2,3,7\n', 'csv');
+  expect([fieldTexts(cloud, 'class'), column(cloud, 'class')]).toEqual([
+    ['7', 'wall'],
+    [0, 1, 0],
+  ]);
 });
 
 it('takes units from the header', async () => {

@@ -28,6 +28,9 @@ function valueOfDigits(word: number, count: number): number {
   return Math.imul(pairs, (100 << 16) + 1) >>> 16;
 }
 
+/** Later places go to the tail even where they would fit, so that numbers of 15 to 17 digits all take one path. */
+const HEAD_PLACES = 12;
+
 const SPLITTER = 2 ** 27 + 1;
 /** Far above the error of the sums below, and far below the gap between doubles. */
 const DOUBT = 2 ** -80;
@@ -84,10 +87,10 @@ export abstract class DecimalCursor {
 
   /** Reads `-?digits(.digits)?(e[+-]?digits)?` to the same double as `Number`, or stays put and returns false. */
   decimal(out: Float64Array, index: number): boolean {
-    let start = this.at;
+    // 1 or 0, by arithmetic: a branch on the sign would be mispredicted half the time.
+    const negative = ((this.byteAt(this.at) ^ MINUS) - 1) >>> 31;
+    const start = this.at + negative;
     let word = this.digitsAt(start);
-    const negative = (word & 255) === (MINUS ^ ZERO);
-    if (negative) word = this.digitsAt(++start);
     let count = leadingDigits(word);
     if (count === 0) return false;
     let head = valueOfDigits(word, count);
@@ -106,7 +109,7 @@ export abstract class DecimalCursor {
         count = leadingDigits(word);
         const digits = valueOfDigits(word, count);
         const longer = head * POWERS_OF_TEN[count] + digits;
-        if (longer < MAX_EXACT && tailDigits === 0) head = longer;
+        if (places < HEAD_PLACES && longer < MAX_EXACT && tailDigits === 0) head = longer;
         else {
           tail = tail * POWERS_OF_TEN[count] + digits;
           tailDigits += count;
@@ -125,8 +128,8 @@ export abstract class DecimalCursor {
       if (tailDigits === 0) value = head / POWERS_OF_TEN[places];
       else if (tailDigits <= 12) value = longQuotient(head, tail, POWERS_OF_TEN[tailDigits], POWERS_OF_TEN[places]);
     }
-    out[index] = value === value ? value : this.rareDecimal(start);
-    if (negative) out[index] = -out[index];
+    if (value !== value) value = +this.rareDecimal(start);
+    out[index] = value * (1 - 2 * negative);
     return true;
   }
 
