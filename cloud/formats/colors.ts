@@ -35,7 +35,7 @@ export function decodeColors(channels: Field[], rows: number): Uint8Array {
   const max = brightest(channels, rows);
   // Writers widen a byte by 256 or by 257; the high byte undoes both.
   if (all('uint16')) return gatherBytes(channels, rows, max > 255 ? 1 : 0);
-  const scale = max <= 1 && isFloat(channels[0].type) ? 255 : 1;
+  const scale = max <= 1 && channels.some(({ type }) => isFloat(type)) ? 255 : 1;
   const colors = new Uint8Array(rows * 3);
   channels.forEach((channel, index) =>
     eachBlock(channel, rows, (block, first) => {

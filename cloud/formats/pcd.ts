@@ -5,7 +5,7 @@ import { checkColumns, cloudFromFields } from './assemble.js';
 import { arrayField, type Column, eachBlock, type Field, recordFields, recordSize, typeFromKind } from './field.js';
 import { decompressLzf, MAX_LZF_RATIO } from './lzf.js';
 import { checkHolds, parseCount, quoted, type ReadContext, viewOf } from './reader.js';
-import { checkNothingFollows, readDeclaredRows, withCompactFields } from './text/declared.js';
+import { checkNothingFollows, cloudFromParsed, readDeclaredRows } from './text/declared.js';
 import { Scanner } from './text/scanner.js';
 import { vectorNames } from './vectors.js';
 
@@ -119,6 +119,7 @@ export function read(bytes: Uint8Array, { format, limits }: ReadContext): Cloud 
     if (field.name === packed?.name) return unpackColor(encoding === 'ascii' ? packedFromText(field, rows) : field);
     return PADDING.test(field.name) ? [] : field;
   });
-  const cloud = cloudFromFields(fields, rows, { format });
-  return encoding === 'ascii' ? withCompactFields(cloud, columns) : cloud;
+  return encoding === 'ascii'
+    ? cloudFromParsed(fields, rows, { format }, columns)
+    : cloudFromFields(fields, rows, { format });
 }

@@ -1,11 +1,11 @@
 import type { Cloud } from '../cloud.js';
 import { InputError } from '../errors.js';
-import { cloudFromFields } from './assemble.js';
-import { arrayField } from './field.js';
+import { arrayField, type Column } from './field.js';
 import { quoted } from './reader.js';
-import { withCompactFields } from './text/declared.js';
+import { cloudFromParsed } from './text/declared.js';
 
-const COLUMNS = ['x', 'y', 'z', 'red', 'green', 'blue'];
+const CHANNELS: Column[] = ['red', 'green', 'blue'].map((name) => ({ name, type: 'uint8' }));
+const COLUMNS = ['x', 'y', 'z', ...CHANNELS.map(({ name }) => name)];
 export const ROW_WIDTHS = [2, 3, 6];
 
 /** A cloud from a row-major table of [x, y], [x, y, z] or [x, y, z, r, g, b]. Messages call the table `path`. */
@@ -20,7 +20,7 @@ export function cloudFromTable(table: Float64Array, width: number, path: string)
     }
   }
   const fields = COLUMNS.slice(0, width).map((name, column) => arrayField(name, table, column, width));
-  return withCompactFields(cloudFromFields(fields, rows, source));
+  return cloudFromParsed(fields, rows, source, CHANNELS);
 }
 
 function describe(value: unknown): string {

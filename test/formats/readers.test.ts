@@ -43,6 +43,16 @@ it('keeps survey coordinates that a text file declares as float', async () => {
   await expectRefusal(readText(`${header}1 2 3\n4 5 6\n`, 'ply'), /Line 9: there is more data/);
 });
 
+it('takes colours of 0 and 1 as dark where they are declared to be bytes, and otherwise as fractions', async () => {
+  const inputs = {
+    pcd: 'FIELDS x y z r g b\nSIZE 4 4 4 1 1 1\nTYPE F F F U U U\nPOINTS 1\nDATA ascii\n1 2 3 1 0 1',
+    json: '[[1,2,3,1,0,1]]',
+    obj: 'v 1 2 3 1 0 1',
+  };
+  const clouds = await Promise.all(Object.entries(inputs).map(([format, text]) => readText(text, format)));
+  expect(clouds.map(({ colors }) => colors![0])).toEqual([1, 1, 255]);
+});
+
 it('tells KITTI from nuScenes by content when the size fits both, and refuses other floats', async () => {
   const repeat = (count: number, ...row: number[]) => Buffer.concat(Array(count).fill(floats(...row)));
   const kitti = await readCloud(repeat(5, 1.5, -2.5, 3.5, 0.25), { name: 'a.bin' });

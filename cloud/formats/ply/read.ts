@@ -5,7 +5,7 @@ import { cloudFromFields } from '../assemble.js';
 import { type Element, NumberList, withTriangles } from '../elements.js';
 import { arrayField, type Field, recordFields, recordSize, type ScalarType, sizeOf } from '../field.js';
 import { checkHolds, type ReadContext, viewOf } from '../reader.js';
-import { checkNothingFollows, readDeclaredRows, withCompactFields } from '../text/declared.js';
+import { checkNothingFollows, cloudFromParsed, readDeclaredRows } from '../text/declared.js';
 import { Scanner } from '../text/scanner.js';
 import { type DeclaredElement, readPlyHeader } from './header.js';
 import { GETTERS } from './values.js';
@@ -87,7 +87,11 @@ export function read(bytes: Uint8Array, { format, limits }: ReadContext): Cloud 
     else elements.push(readElement(scanner, encoding, element));
   }
   if (encoding === 'ascii') checkNothingFollows(scanner);
-  const cloud = withTriangles(cloudFromFields(fields, vertex.count, { format, comments, elements }));
-  const decodedToDoubles = encoding === 'ascii' || vertex.properties.some(({ lengthType }) => lengthType);
-  return decodedToDoubles ? withCompactFields(cloud, vertex.properties) : cloud;
+  const parsed = encoding === 'ascii' || vertex.properties.some(({ lengthType }) => lengthType);
+  const source = { format, comments, elements };
+  return withTriangles(
+    parsed
+      ? cloudFromParsed(fields, vertex.count, source, vertex.properties)
+      : cloudFromFields(fields, vertex.count, source),
+  );
 }

@@ -1,6 +1,8 @@
-import type { Cloud } from '../../cloud.js';
-import { arrayField, type Column, type Field } from '../field.js';
-import { narrowed, WHOLE_TYPES } from '../ranges.js';
+import type { Cloud, Source } from '../../cloud.js';
+import { cloudFromFields } from '../assemble.js';
+import { arrayField, BLOCK_ROWS, type Column, type Field } from '../field.js';
+import { findAxes, findColors } from '../names.js';
+import { narrowed, rangeOf, WHOLE_TYPES } from '../ranges.js';
 import { checkHolds } from '../reader.js';
 import type { Scanner } from './scanner.js';
 
@@ -25,14 +27,20 @@ export function checkNothingFollows(scanner: Scanner): void {
 }
 
 /**
- * Moves a text file's other columns from doubles to their declared types, or to the smallest that hold them.
- * Coordinates stay as they were written: files declare `float` and then hold survey coordinates.
+ * A cloud from columns that were parsed to doubles, which move to their declared types or to the smallest that hold
+ * them. Coordinates stay as they were written: files declare `float` and then hold survey coordinates.
  */
-export function withCompactFields(cloud: Cloud, declared: Column[] = []): Cloud {
-  const fields = cloud.fields?.map((field) => {
-    if (field.type !== 'float64') return field;
+export function cloudFromParsed(fields: Field[], rows: number, source: Source, declared: Column[] = []): Cloud {
+  const names = fields.map(({ name, texts }) => (texts ? '' : name));
+  const axes = findAxes(names) ?? [];
+  // Colour made of nothing but 0 and 1 is in fractions, and must stay in floats to be seen as such.
+  const channels = findColors(names) ?? [];
+  const neverAboveOne = (count: number): boolean => channels.every((index) => !(rangeOf(fields[index], count).max > 1));
+  const fractions = neverAboveOne(Math.min(rows, BLOCK_ROWS)) && neverAboveOne(rows) ? channels : [];
+  const compact = fields.map((field, index) => {
+    if (field.type !== 'float64' || axes.includes(index)) return field;
     const type = declared.find(({ name }) => name === field.name)?.type;
-    return narrowed(field, cloud.positions.length / 3, type ? [type] : WHOLE_TYPES);
+    return narrowed(field, rows, type ? [type] : fractions.includes(index) ? [] : WHOLE_TYPES);
   });
-  return { ...cloud, fields };
+  return cloudFromFields(compact, rows, source);
 }

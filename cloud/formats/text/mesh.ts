@@ -1,10 +1,9 @@
 import type { Cloud } from '../../cloud.js';
 import { checkPointsSoFar } from '../../limits.js';
-import { cloudFromFields } from '../assemble.js';
 import { faceElement, NumberList, withTriangles } from '../elements.js';
 import { arrayField } from '../field.js';
 import type { ReadContext } from '../reader.js';
-import { withCompactFields } from './declared.js';
+import { cloudFromParsed } from './declared.js';
 import type { Scanner } from './scanner.js';
 
 const MAX_VALUES = 16;
@@ -52,8 +51,6 @@ export class TextMesh {
     const { width, vertices, corners, lengths } = this;
     const fields = namesFor(width).map((name, column) => arrayField(name, this.table.values(), column, width));
     const elements = lengths.length > 0 ? [faceElement(corners.values(), lengths.values())] : [];
-    return withTriangles(
-      withCompactFields(cloudFromFields(fields, vertices, { format: this.context.format, elements })),
-    );
+    return withTriangles(cloudFromParsed(fields, vertices, { format: this.context.format, elements }));
   }
 }

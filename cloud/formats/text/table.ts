@@ -1,12 +1,12 @@
 import type { Cloud } from '../../cloud.js';
 import { InputError } from '../../errors.js';
 import { checkPointsSoFar } from '../../limits.js';
-import { cloudFromFields, nameColumns } from '../assemble.js';
+import { nameColumns } from '../assemble.js';
 import { arrayField, type Field } from '../field.js';
 import { quoted, type ReadContext, textOf } from '../reader.js';
 import { textField } from '../text-field.js';
 import { countCells, countIn, isComment, isNumber, parseCell, splitCells } from './cells.js';
-import { withCompactFields } from './declared.js';
+import { cloudFromParsed } from './declared.js';
 import { findLayout, type Layout } from './layout.js';
 import { countByte, CR, LF, Scanner, SPACE, TAB } from './scanner.js';
 
@@ -73,6 +73,10 @@ class Table {
       }
       if (byte === separator) scanner.at++;
       else if (column < width - 1) return false;
+    }
+    if (byte === LF && scanner.at < scanner.bytes.length) {
+      scanner.at++;
+      return true;
     }
     if (byte !== LF && byte !== CR && (byte = scanner.skipBlanks()) !== LF && byte !== CR) return false;
     scanner.skipLine();
@@ -166,5 +170,5 @@ export function read(bytes: Uint8Array, context: ReadContext): Cloud {
   const fields = table.fields();
   const intensityFirst = context.format === 'pts' || announced !== undefined;
   if (!layout.names) fields.push(...nameColumns(fields.splice(layout.skipped ?? 0), rows, intensityFirst));
-  return withCompactFields(cloudFromFields(fields, rows, { format: context.format }));
+  return cloudFromParsed(fields, rows, { format: context.format });
 }
