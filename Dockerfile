@@ -10,7 +10,7 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build \
-  && npm prune --omit=dev --omit=optional --ignore-scripts \
+  && npm prune --omit=dev --ignore-scripts \
   && mkdir /package \
   && mv package.json openapi.yaml dist pretrained node_modules /package
 

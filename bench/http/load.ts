@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from './connection.js';
 
 export const CORES = availableParallelism();
@@ -41,4 +42,10 @@ export async function applyLoad(url: string, requests: Buffer[], clients: number
   const { user, system } = process.cpuUsage(cpuBefore);
   const generatorShare = (user + system) / 1e6 / seconds / CORES;
   return { perSecond: latencies.length / seconds, generatorShare, ...percentiles(latencies) };
+}
+
+export async function every(milliseconds: number, goOn: () => boolean, read: () => Promise<number>): Promise<number[]> {
+  const values: number[] = [];
+  for (; goOn(); await sleep(milliseconds)) values.push(await read());
+  return values;
 }

@@ -1,9 +1,12 @@
 // Offers a multiple of the measured capacity, at a fixed rate whatever comes back, and checks every reply.
 // npx tsx bench/http/overload.ts [SECONDS] [MULTIPLE]
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readMetric, startServer } from '../../test/support/server.js';
-import { Connection, encodeRequest } from './connection.js';
-import { applyLoad, forSeconds, percentiles } from './load.js';
+import { Connection } from './connection.js';
+import { applyLoad, every, forSeconds, percentiles } from './load.js';
 import { npyRequests } from './requests.js';
 
 const SECONDS = Number(process.argv[2] ?? 60);
@@ -16,23 +19,11 @@ const server = await startServer();
 const residentMegabytes = async (): Promise<number> =>
   Math.round((await readMetric(server.url, 'process_resident_memory_bytes')) / 2 ** 20);
 
-async function every(milliseconds: number, goOn: () => boolean, read: () => Promise<number>): Promise<number[]> {
-  const values: number[] = [];
-  for (; goOn(); await sleep(milliseconds)) values.push(await read());
-  return values;
-}
-
-/** On a new connection each time, as a Kubernetes probe is. */
-async function probe(): Promise<number> {
-  const start = performance.now();
-  const connection = await Connection.open(server.url);
-  const { status } = await connection.send(encodeRequest('/v2/health/ready'));
-  connection.close();
-  if (status !== 200) throw new Error(`The probe got ${status}.`);
-  return performance.now() - start;
-}
+const prober = fork(join(import.meta.dirname, 'probe.ts'), [server.url]);
+const probeTimes = async (): Promise<number[]> => (await once(prober, 'message'))[0];
 
 try {
+  await probeTimes();
   await applyLoad(server.url, requests, 32, forSeconds(2));
   const capacity = (await applyLoad(server.url, requests, 32, forSeconds(3))).perSecond;
   const free: Connection[] = [];
@@ -56,7 +47,8 @@ try {
     }
     while (free.length < CONNECTIONS) await sleep(10);
   };
-  const [health, memory] = await Promise.all([every(50, goOn, probe), every(5000, goOn, residentMegabytes), offer()]);
+  prober.send(SECONDS);
+  const [health, memory] = await Promise.all([probeTimes(), every(5000, goOn, residentMegabytes), offer()]);
   for (const connection of free) connection.close();
 
   const { p50, p99 } = percentiles(health);
@@ -67,5 +59,6 @@ try {
   console.log(`Health over ${health.length} probes: p50 ${p50.toFixed(1)} ms, p99 ${p99.toFixed(1)} ms.`);
   console.log(`Resident MiB, every 5 s: ${memory.join(' ')}`);
 } finally {
+  prober.kill();
   await server.stop();
 }

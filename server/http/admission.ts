@@ -14,6 +14,7 @@ export interface Ticket {
   enqueue(): void;
   /** Counts the reply, in place of the body, until the client has read it. */
   reply(bytes: number): void;
+  /** May be called more than once. */
   release(): void;
 }
 
@@ -44,12 +45,14 @@ export class Admission {
       },
       enqueue: () => {
         this.checkRequests();
-        this.requests += places = 1;
+        this.requests++;
+        places = 1;
       },
       reply: hold,
       release: () => {
         hold(0);
         this.requests -= places;
+        places = 0;
       },
     };
   }

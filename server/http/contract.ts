@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { SchemaObject } from 'ajv';
 import { parse } from 'yaml';
+import { PACKAGE_ROOT } from '../../model/built-in.js';
 
 export interface Parameter {
   name: string;
@@ -27,8 +29,7 @@ interface Document {
   components: { parameters: Record<string, Parameter>; schemas: Record<string, SchemaObject> };
 }
 
-/** This file runs from `dist/server/http/`. */
-const readFromPackage = (name: string): string => readFileSync(new URL(`../../../${name}`, import.meta.url), 'utf8');
+const readFromPackage = (name: string): string => readFileSync(join(PACKAGE_ROOT, name), 'utf8');
 
 export const VERSION = (JSON.parse(readFromPackage('package.json')) as { version: string }).version;
 export const OPENAPI_TEXT = readFromPackage('openapi.yaml');

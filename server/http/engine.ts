@@ -46,16 +46,26 @@ export class Engine {
   ) {
     const { precision, threads, workers, readers, logger } = settings;
     const workerData: WorkerSettings = { precision, threads, inferSchema: INFER_REQUEST_SCHEMA };
-    const common = { workerData, logger, metrics };
-    const script = (name: string): URL => new URL(`./worker/${name}.js`, import.meta.url);
     this.workers = new Pool({
-      ...common,
       name: 'worker',
-      script: script('compute'),
+      script: new URL('./worker/compute.js', import.meta.url),
+      // Frequent small collections free a request's typed arrays before they add up to a reason for a full one.
+      workerOptions: { workerData, resourceLimits: { maxYoungGenerationSizeMb: 3 } },
       size: workers,
       maxBatch: MAX_BATCH,
+      logger,
+      metrics,
     });
-    this.readers = new Pool({ ...common, name: 'reader', script: script('reader'), size: readers, maxBatch: 1 });
+    this.readers = new Pool({
+      name: 'reader',
+      script: new URL('./worker/reader.js', import.meta.url),
+      workerOptions: { workerData },
+      disposable: true,
+      size: readers,
+      maxBatch: 1,
+      logger,
+      metrics,
+    });
   }
 
   get alive(): boolean {

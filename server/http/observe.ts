@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Request, RequestHandler, Response } from 'express';
-import type { Logger } from 'pino';
+import { stdSerializers, type Logger } from 'pino';
 import { pinoHttp } from 'pino-http';
 import type { Metrics } from './metrics.js';
 
@@ -27,10 +27,10 @@ export function logRequests(logger: Logger, quiet: boolean): RequestHandler {
   return pinoHttp<Request, Response>({
     logger,
     genReqId: requestId,
-    quietReqLogger: true,
-    quietResLogger: true,
+    // The id stands in for the whole request.
+    customAttributeKeys: { req: 'reqId' },
     wrapSerializers: false,
-    serializers: { req: () => undefined },
+    serializers: { reqId: (request: Request) => request.id, err: stdSerializers.err },
     customLogLevel: (_request, { statusCode, err }) => {
       if (err || statusCode === 500) return 'error';
       return quiet && statusCode < 400 ? 'debug' : 'info';

@@ -38,8 +38,11 @@ const schema = z.strictObject({
 
 export type Settings = z.infer<typeof schema> & { logger: Logger };
 
-/** Lines past this are dropped if nothing reads the log, so that it can neither block the server nor fill its memory. */
-const LOG_BUFFER_BYTES = 2 ** 24;
+/**
+ * Lines are written a few at a time, as a write costs about as much as the rest of a request. If nothing reads the log,
+ * lines past `maxLength` are dropped, so that it can neither block the server nor fill its memory.
+ */
+const LOG_BUFFER = { sync: false, minLength: 8192, periodicFlush: 100, maxLength: 2 ** 24 };
 
 /** Checks the options and fills in their defaults. */
 export function resolveSettings(options: ServeOptions): Settings {
@@ -51,9 +54,6 @@ export function resolveSettings(options: ServeOptions): Settings {
     maxBodyBytes: Math.min(data.maxBodyBytes, data.maxQueueBytes),
     logger:
       data.logger ??
-      pino(
-        { level: data.logLevel, formatters: { level: (level) => ({ level }) } },
-        pino.destination({ sync: false, maxLength: LOG_BUFFER_BYTES }),
-      ),
+      pino({ level: data.logLevel, formatters: { level: (level) => ({ level }) } }, pino.destination(LOG_BUFFER)),
   };
 }

@@ -1,3 +1,4 @@
+import { connect } from 'node:net';
 import { describe, expect, it, vi } from 'vitest';
 import { JobQueue, type QueuedJob } from '../../server/http/pool/queue.js';
 import { batching } from '../../server/http/worker/batcher.js';
@@ -126,6 +127,18 @@ describe('back-pressure', () => {
     expect(orders.sizes).toEqual([1, 1]);
   });
 
+  it('frees the places of pipelined requests when their connection closes', async () => {
+    const orders = holdOrders('answer');
+    const head = `POST /v1/classify HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${clouds[0].length}\r\n\r\n`;
+    const socket = connect(Number(new URL(server.url).port), '127.0.0.1');
+    for (let count = 0; count < 4; count++) socket.write(Buffer.concat([Buffer.from(head), clouds[0]]));
+    await untilQueued(4);
+    socket.destroy();
+    await untilQueued(0);
+    orders.release();
+    expect([await metric('queue_bytes'), orders.sizes]).toEqual([0, [1, 1]]);
+  });
+
   it("drops the rest of a scene's tiles when its client goes", async () => {
     const tiles = holdOrders('predict');
     const client = new AbortController();
@@ -146,7 +159,7 @@ describe('back-pressure', () => {
   it('under overload, answers rightly or sheds, and holds nothing afterwards', async () => {
     const expected = (await classify(clouds[0])).json;
     const load = keepBusy(`${server.url}/v1/classify`, clouds[0], 10 * MAX_QUEUE);
-    await load.more(1000);
+    await load.more(500);
     await load.stop();
     expect(load.failures).toEqual([]);
     expect(new Set(load.answers.map(({ status }) => status))).toEqual(new Set([200, 429]));

@@ -3,12 +3,10 @@ import { ServiceError } from '../errors.js';
 import type { Metrics } from '../metrics.js';
 import type { Tasks } from './messages.js';
 import { JobQueue, type Lane, type QueuedJob } from './queue.js';
-import { Thread } from './thread.js';
+import { Thread, type ThreadOptions } from './thread.js';
 
-export interface PoolOptions {
+export interface PoolOptions extends Pick<ThreadOptions, 'script' | 'workerOptions' | 'disposable'> {
   name: string;
-  script: URL;
-  workerData: unknown;
   /** How many threads short work may take, and how many long work may. */
   size: number;
   maxBatch: number;
@@ -42,13 +40,13 @@ export class Pool<T extends Tasks> {
   private closed = false;
 
   constructor(private readonly options: PoolOptions) {
-    const { name, script, workerData, size, logger, metrics } = options;
+    const { name, size, logger, metrics } = options;
     const onDeath = (err: unknown): void => {
       logger.error({ pool: name, err }, 'worker died');
       metrics.workerDeaths.inc();
     };
     const onIdle = (): void => this.dispatch();
-    this.threads = Array.from({ length: size + 1 }, () => new Thread({ script, workerData, onIdle, onDeath }));
+    this.threads = Array.from({ length: size + 1 }, () => new Thread({ ...options, onIdle, onDeath }));
   }
 
   get alive(): boolean {

@@ -1,17 +1,22 @@
-import { Worker } from 'node:worker_threads';
+import { Worker, type WorkerOptions } from 'node:worker_threads';
 import { ServiceError } from '../errors.js';
 import { settle, transferList, type Order, type Report } from './messages.js';
 import type { Job } from './queue.js';
 
 export interface ThreadOptions {
   script: URL;
-  workerData: unknown;
+  workerOptions: WorkerOptions;
+  /** Whether the worker holds nothing that would be missed if it exited while idle. */
+  disposable?: boolean;
   onIdle(): void;
   onDeath(cause: unknown): void;
 }
 
 /** A thread that dies this young is not replaced at once, lest it die again in a tight loop. */
 const RESTART_PAUSE_MS = 1000;
+
+/** An idle thread collects no garbage, and a long job can leave a gigabyte of it. Exiting gives it back. */
+const RETIREMENT = { jobMs: 1000, idleMs: 10_000 };
 
 /** A place in a pool. Its worker starts on first use and is replaced, and set up again, when it dies. */
 export class Thread {
@@ -22,7 +27,8 @@ export class Thread {
   private worker?: Worker;
   private running?: { jobs: Job[]; done?: (milliseconds?: number) => void };
   private pause?: NodeJS.Timeout;
-  private stopping: 'interrupted' | 'closed' | undefined;
+  private retirement?: NodeJS.Timeout;
+  private stopping: 'on purpose' | 'closed' | undefined;
 
   constructor(private readonly options: ThreadOptions) {}
 
@@ -48,7 +54,7 @@ export class Thread {
 
   /** Kills the worker wherever it is. Inside ONNX Runtime that would abort the whole process. */
   interrupt(): void {
-    this.stopping ??= 'interrupted';
+    this.stopping ??= 'on purpose';
     void this.worker?.terminate();
   }
 
@@ -63,16 +69,28 @@ export class Thread {
   }
 
   private spawn(): Worker {
-    const { script, workerData } = this.options;
+    const { script, workerOptions } = this.options;
     const startedAt = performance.now();
     let cause: unknown;
-    return new Worker(script, { workerData })
+    return new Worker(script, workerOptions)
       .on('message', ({ outcomes, milliseconds }: Report) => {
         this.finish((job, index) => settle(job, outcomes[index]), milliseconds);
+        this.scheduleRetirement(milliseconds);
         this.options.onIdle();
       })
       .on('error', (error) => (cause = error))
       .on('exit', (code) => this.replace(cause ?? new Error(`It exited with code ${code}.`), startedAt));
+  }
+
+  private scheduleRetirement(milliseconds: number): void {
+    if (!this.options.disposable || (milliseconds < RETIREMENT.jobMs && !this.retirement)) return;
+    clearTimeout(this.retirement);
+    this.retirement = setTimeout(() => {
+      if (!this.worker || !this.idle) return;
+      this.retirement = undefined;
+      this.stopping = 'on purpose';
+      this.worker.postMessage('exit' satisfies Order);
+    }, RETIREMENT.idleMs).unref();
   }
 
   private finish(end: (job: Job, index: number) => void, milliseconds?: number): void {
@@ -87,7 +105,9 @@ export class Thread {
     if (this.stopping === 'closed') return;
     if (!this.stopping) this.options.onDeath(cause);
     this.stopping = undefined;
-    const death = new ServiceError('The worker that was running this request died. It is being replaced.', 500);
+    const death = new ServiceError('The worker that was running this request died. It is being replaced.', 500, {
+      cause,
+    });
     this.finish((job) => job.reject(death));
 
     // Without its whole setup a worker is of no use, so a failure there starts it over.

@@ -15,8 +15,12 @@ export interface Work {
   name?: string;
 }
 
-/** Aborts when the client leaves or time runs out. The deadline is answered at once, whatever the work is doing. */
-function watch(request: Request, response: Response, seconds: number): AbortSignal {
+/**
+ * Aborts when the client leaves or time runs out, and calls `onEnd` once the exchange is over in any way. The deadline
+ * is answered at once, whatever the work is doing.
+ */
+function watch(request: Request, response: Response, seconds: number, onEnd: () => void): AbortSignal {
+  const { socket } = request;
   const controller = new AbortController();
   const expire = (): void => {
     const error = request.complete
@@ -28,10 +32,15 @@ function watch(request: Request, response: Response, seconds: number): AbortSign
     sendProblem(request, response, error);
   };
   const timer = setTimeout(expire, 1000 * seconds);
-  response.on('close', () => {
+  const end = (): void => {
+    socket.off('close', end);
     clearTimeout(timer);
     if (!response.writableEnded) controller.abort(CLIENT_GONE);
-  });
+    onEnd();
+  };
+  response.on('close', end);
+  // A pipelined reply that is still waiting for its turn is never told that the connection has closed.
+  if (!response.socket) socket.setMaxListeners(0).on('close', end);
   return controller.signal;
 }
 
@@ -47,10 +56,9 @@ export async function runWork(service: Service, request: Request, response: Resp
   const { admission, registry, engine, settings } = service;
   const { operation, query, model, name } = work;
   // Its `close` has been and gone, so nothing would release what it took.
-  if (response.destroyed) return;
+  if (request.socket.destroyed) return;
   const ticket = admission.admit(declaredLength(request));
-  response.on('close', ticket.release);
-  const signal = watch(request, response, Math.min(query.timeout ?? Infinity, settings.timeout));
+  const signal = watch(request, response, Math.min(query.timeout ?? Infinity, settings.timeout), ticket.release);
 
   await service.started;
   signal.throwIfAborted();

@@ -22,7 +22,7 @@ export interface InferRequest {
 }
 
 /** `JSON.parse` needs up to twenty times a text's size in memory, and larger tensors have the binary form. */
-export const MAX_JSON_BYTES = 2 ** 26;
+const MAX_JSON_BYTES = 2 ** 25;
 
 const ajv = new Ajv({ validateSchema: false });
 const validate = ajv.compile<InferRequest>(settings.inferSchema);

@@ -2,13 +2,13 @@ import { InputError } from '../../../cloud/errors.js';
 import type { Model, Prediction, Sample } from '../../runtime/model.js';
 import type { Call, Limits, Reply } from '../call.js';
 import { signatureOf, type TensorSpec } from '../signature.js';
-import { MAX_JSON_BYTES, parseInferRequest, type InferRequest } from './infer-request.js';
+import { parseInferRequest, type InferRequest } from './infer-request.js';
 import { binaryReply, jsonReply } from './replies.js';
 import { findInput, valuesOf } from './tensors.js';
 import { checkSize } from './upload.js';
 
-/** About what a float32 takes as JSON. */
-const JSON_BYTES_PER_VALUE = 20;
+/** About 200 MB of text. */
+const MAX_JSON_VALUES = 10_000_000;
 
 function specFor(name: string, specs: TensorSpec[], kind: string): TensorSpec {
   const spec = specs.find((candidate) => candidate.name === name);
@@ -43,7 +43,7 @@ function outputsOf(request: InferRequest, specs: TensorSpec[], sizes: number[], 
     const binary = parameters?.binary_data ?? request.parameters?.binary_data_output ?? false;
     const shape = varying.map((size, axis) => (size === -1 ? sizes[axis] : size));
     const count = shape.reduce((product, size) => product * size);
-    if (!binary && count * JSON_BYTES_PER_VALUE > 4 * MAX_JSON_BYTES) {
+    if (!binary && count > MAX_JSON_VALUES) {
       throw new InputError(`The output ${name} is too large for JSON. Ask for it as binary data.`, 413);
     }
     if (4 * count > limits.maxBytes) {
