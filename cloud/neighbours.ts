@@ -1,7 +1,7 @@
 /**
  * Nearest neighbours at a fixed cost per query. Points in Morton order form runs, and runs form groups. A query
- * looks in the groups with the nearest bounding boxes, then in the nearest of their runs. That is the exact answer
- * for nearly every query, and the same answer as the exported graph's for all. Ties go to the earlier point.
+ * looks in the groups with the nearest bounding boxes, then in the nearest of their runs. In a room that finds 95%
+ * of the true 16 nearest, and always the same points as the exported graph. Ties go to the earlier point.
  */
 export const SEARCH = { runPoints: 32, groupRuns: 16, keptGroups: 6, keptRuns: 6 };
 
@@ -29,85 +29,115 @@ function boxesAround(items: Int32Array, width: 3 | 6, size: number): Int32Array 
 }
 
 // The loops below write every candidate and advance only past those that qualify: branches on distances mispredict.
+// A shortlist holds `squared distance << 8 | slot`, in order of slot; a slot is a place among the parents' children.
+const SLOTS = 256;
+const shortlist = new Int32Array(SLOTS + 1);
+const nearGroups = new Int32Array(keptGroups);
+const nearRuns = new Int32Array(keptRuns);
 
-/** Candidates in index order, with their squared distances. */
-class Shortlist {
-  readonly items: Int32Array;
-  readonly distances: Int32Array;
-  length = 0;
+function gapSquared(value: number, low: number, high: number): number {
+  const below = (low - value) | 0;
+  const above = (value - high) | 0;
+  const gap = (below & ~(below >> 31)) | (above & ~(above >> 31));
+  return Math.imul(gap, gap);
+}
 
-  constructor(capacity: number) {
-    this.items = new Int32Array(capacity + 1);
-    this.distances = new Int32Array(capacity + 1);
+function boxDistance(boxes: Int32Array, at: number, x: number, y: number, z: number): number {
+  return (
+    (gapSquared(x, boxes[at], boxes[at + 3]) +
+      gapSquared(y, boxes[at + 1], boxes[at + 4]) +
+      gapSquared(z, boxes[at + 2], boxes[at + 5])) |
+    0
+  );
+}
+
+/** Fills `nearGroups` with the nearest groups under `limit`, in order, and counts them. */
+function findGroups(boxes: Int32Array, x: number, y: number, z: number, limit: number): number {
+  let count = 0;
+  for (let group = 0; 6 * group < boxes.length; group++) {
+    const distance = boxDistance(boxes, 6 * group, x, y, z);
+    if (distance >= limit) continue;
+    if (count === keptGroups) {
+      let farthest = 0;
+      for (let i = 1; i < count; i++) if (shortlist[i] >= shortlist[farthest]) farthest = i;
+      if (distance >= shortlist[farthest]) continue;
+      shortlist.copyWithin(farthest, farthest + 1, count);
+      nearGroups.copyWithin(farthest, farthest + 1, count--);
+    }
+    shortlist[count] = distance;
+    nearGroups[count++] = group;
   }
+  return count;
+}
 
-  addBoxes(boxes: Int32Array, first: number, end: number, x: number, y: number, z: number, limit: number): void {
-    const { items, distances } = this;
-    let { length } = this;
-    for (let box = first; box < end; box++) {
-      const dx = positivePart(boxes[6 * box] - x) + positivePart(x - boxes[6 * box + 3]);
-      const dy = positivePart(boxes[6 * box + 1] - y) + positivePart(y - boxes[6 * box + 4]);
-      const dz = positivePart(boxes[6 * box + 2] - z) + positivePart(z - boxes[6 * box + 5]);
-      const distance = (Math.imul(dx, dx) + Math.imul(dy, dy) + Math.imul(dz, dz)) | 0;
-      items[length] = box;
-      distances[length] = distance;
+function listRuns(boxes: Int32Array, groups: number, x: number, y: number, z: number, limit: number): number {
+  let length = 0;
+  for (let i = 0; i < groups; i++) {
+    const first = 6 * groupRuns * nearGroups[i];
+    for (
+      let at = first, end = Math.min(boxes.length, first + 6 * groupRuns), slot = i * groupRuns;
+      at < end;
+      at += 6, slot++
+    ) {
+      const distance = boxDistance(boxes, at, x, y, z);
+      shortlist[length] = (distance << 8) | slot;
       length = (length - ((distance - limit) >> 31)) | 0;
     }
-    this.length = length;
   }
+  return length;
+}
 
-  /** `packed` holds 10 bits of each axis. */
-  addPoints(packed: Int32Array, first: number, end: number, x: number, y: number, z: number, limit: number): void {
-    const { items, distances } = this;
-    let { length } = this;
-    for (let point = first; point < end; point++) {
+/** `packed` holds 10 bits of each axis. */
+function listPoints(packed: Int32Array, runs: number, x: number, y: number, z: number, limit: number): number {
+  let length = 0;
+  for (let i = 0; i < runs; i++) {
+    const first = runPoints * nearRuns[i];
+    const toSlot = i * runPoints - first;
+    for (let point = first, end = Math.min(packed.length, first + runPoints); point < end; point++) {
       const cell = packed[point];
       const dx = ((cell >> 20) - x) | 0;
       const dy = (((cell >> 10) & 1023) - y) | 0;
       const dz = ((cell & 1023) - z) | 0;
       const distance = (Math.imul(dx, dx) + Math.imul(dy, dy) + Math.imul(dz, dz)) | 0;
-      items[length] = point;
-      distances[length] = distance;
+      shortlist[length] = (distance << 8) | (point + toSlot);
       length = (length - ((distance - limit) >> 31)) | 0;
     }
-    this.length = length;
   }
-
-  /** Keeps the `count` nearest, all being under `limit`. Returns a distance that they are still under. */
-  keepNearest(count: number, limit: number): number {
-    const { items, distances, length } = this;
-    if (length <= count) return limit;
-    // Fewer than `count` are under `low`, and at least `count` under `high`.
-    let [low, underLow, high, underHigh] = [0, 0, limit, length];
-    while (underHigh > count && high - low > 1) {
-      const guess = low + 1 + ((((high - low - 1) * (count - underLow + 1)) / (underHigh - underLow + 2)) | 0);
-      let under = 0;
-      for (let i = 0; i < length; i++) under = (under - ((distances[i] - guess) >> 31)) | 0;
-      if (under < count) {
-        low = guess;
-        underLow = under;
-      } else {
-        high = guess;
-        underHigh = under;
-      }
-    }
-    for (let i = length - 1; underHigh > count; i--) {
-      if (distances[i] !== low) continue;
-      distances[i] = high;
-      underHigh--;
-    }
-    let kept = 0;
-    for (let i = 0; i < length; i++) {
-      items[kept] = items[i];
-      kept = (kept - ((distances[i] - high) >> 31)) | 0;
-    }
-    this.length = kept;
-    return high;
-  }
+  return length;
 }
 
-function positivePart(value: number): number {
-  return value & ~(value >> 31);
+/** Cuts the shortlist, whose distances are all under `limit`, to its `count` least. Returns a distance beyond them. */
+function keepNearest(length: number, count: number, limit: number): number {
+  if (length <= count) return limit;
+  // Fewer than `count` entries are under `low`, and more under `high`. Entries differ, so some bound fits exactly.
+  let low = 0;
+  let underLow = 0;
+  let high = limit << 8;
+  let underHigh = length;
+  while (underHigh > count) {
+    const guess = (low + 1 + ((high - low - 1) * (count - underLow + 0.5)) / (underHigh - underLow + 1)) | 0;
+    let under = 0;
+    for (let i = 0; i < length; i++) under = (under - ((shortlist[i] - guess) >> 31)) | 0;
+    if (under < count) {
+      low = guess;
+      underLow = under;
+    } else {
+      high = guess;
+      underHigh = under;
+    }
+  }
+  for (let i = 0, kept = 0; i < length; i++) {
+    const entry = shortlist[i];
+    shortlist[kept] = entry;
+    kept = (kept - ((entry - high) >> 31)) | 0;
+  }
+  return high >> 8;
+}
+
+/** The child that the `i`-th entry of the shortlist stands for. */
+function childAt(i: number, parents: Int32Array, children: number): number {
+  const slot = shortlist[i] & (SLOTS - 1);
+  return parents[(slot / children) | 0] * children + (slot % children);
 }
 
 /**
@@ -115,41 +145,31 @@ function positivePart(value: number): number {
  * Where the support has fewer than `k` points, its last point fills the rest.
  */
 export function nearestCells(queries: Int32Array, support: Int32Array, k: number): Int32Array {
-  const count = support.length / 3;
+  const count = (support.length / 3) | 0;
   const packed = new Int32Array(count);
   for (let i = 0; i < count; i++) packed[i] = (support[3 * i] << 20) | (support[3 * i + 1] << 10) | support[3 * i + 2];
   const runBoxes = boxesAround(support, 3, runPoints);
   const groupBoxes = boxesAround(runBoxes, 6, groupRuns);
-  const [runCount, groupCount] = [(runBoxes.length / 6) | 0, (groupBoxes.length / 6) | 0];
-  const groups = new Shortlist(groupCount);
-  const runs = new Shortlist(keptGroups * groupRuns);
-  const points = new Shortlist(keptRuns * runPoints);
   const found = new Int32Array((queries.length / 3) * k).fill(count - 1);
   // Neighbouring queries reach about as far. The guess decides the cost, never the answer.
   const slack = 1 + 2 / Math.sqrt(k);
   let usualReach = (k * FAR) / (16 * count);
-  for (let query = 0; query < queries.length / 3; query++) {
-    const x = queries[3 * query];
-    const y = queries[3 * query + 1];
-    const z = queries[3 * query + 2];
+  for (let at = 0, out = 0; at < queries.length; at += 3, out += k) {
+    const x = queries[at];
+    const y = queries[at + 1];
+    const z = queries[at + 2];
     let limit = Math.min(FAR, usualReach * slack + 1) | 0;
+    let points: number;
     for (; ; limit = Math.min(FAR, (limit * 2.5) | 0)) {
-      groups.length = runs.length = points.length = 0;
-      groups.addBoxes(groupBoxes, 0, groupCount, x, y, z, limit);
-      groups.keepNearest(keptGroups, limit);
-      for (let i = 0; i < groups.length; i++) {
-        const first = groups.items[i] * groupRuns;
-        runs.addBoxes(runBoxes, first, Math.min(runCount, first + groupRuns), x, y, z, limit);
-      }
-      runs.keepNearest(keptRuns, limit);
-      for (let i = 0; i < runs.length; i++) {
-        const first = runs.items[i] * runPoints;
-        points.addPoints(packed, first, Math.min(packed.length, first + runPoints), x, y, z, limit);
-      }
-      if (points.length >= k || limit === FAR) break;
+      const listed = listRuns(runBoxes, findGroups(groupBoxes, x, y, z, limit), x, y, z, limit);
+      const runs = Math.min(listed, keptRuns);
+      keepNearest(listed, runs, limit);
+      for (let i = 0; i < runs; i++) nearRuns[i] = childAt(i, nearGroups, groupRuns);
+      points = listPoints(packed, runs, x, y, z, limit);
+      if (points >= k || limit === FAR) break;
     }
-    usualReach += 0.5 * (points.keepNearest(k, limit) - usualReach);
-    for (let i = 0; i < points.length; i++) found[query * k + i] = points.items[i];
+    usualReach += 0.5 * (keepNearest(points, k, limit) - usualReach);
+    for (let i = 0, kept = Math.min(k, points); i < kept; i++) found[out + i] = childAt(i, nearRuns, runPoints);
   }
   return found;
 }

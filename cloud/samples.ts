@@ -23,13 +23,11 @@ function box([x0, y0, z0]: Vector, [x1, y1, z1]: Vector, color?: Vector): Quad[]
 
 /** The surface between successive rings. */
 function skin(rings: Vector[][]): Quad[] {
-  return rings
-    .slice(1)
-    .flatMap((ring, r) =>
-      ring.map((corner, i) => ({
-        corners: [rings[r][i], rings[r][(i + 1) % ring.length], ring[(i + 1) % ring.length], corner],
-      })),
-    );
+  return rings.slice(1).flatMap((ring, r) =>
+    ring.map((corner, i) => ({
+      corners: [rings[r][i], rings[r][(i + 1) % ring.length], ring[(i + 1) % ring.length], corner],
+    })),
+  );
 }
 
 /** Turns a profile of [radius, height] about the z axis. */

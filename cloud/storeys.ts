@@ -1,4 +1,4 @@
-import { axisRange } from './lattice.js';
+import { axisRange, rowsWhere } from './lattice.js';
 import { groundLevel, SCENE_STRIDE, sceneRows } from './voxels.js';
 
 export interface Storey {
@@ -41,4 +41,11 @@ export function findStoreys(voxels: Float32Array): Storey[] {
     below.to = floor - 1.5 * LAYER;
     storeys.push({ floor, from: below.to, to: Infinity });
   }
+}
+
+export function storeyRows(voxels: Float32Array, { from, to }: Pick<Storey, 'from' | 'to'>): Int32Array {
+  return rowsWhere(
+    voxels.length / SCENE_STRIDE,
+    (row) => voxels[row * SCENE_STRIDE + 2] >= from && voxels[row * SCENE_STRIDE + 2] < to,
+  );
 }

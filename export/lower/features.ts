@@ -112,7 +112,12 @@ export function lowerFeatures(
       case 'attend':
         return attend(step);
       case 'pool':
-        return g.reduce(step.how === 'max' ? 'Max' : 'Mean', byCloud(x, step.width), 1);
+        // ONNX Runtime's reductions down the columns of a wide matrix take ten times as long.
+        return g.op('Flatten', [
+          g.op(step.how === 'max' ? 'GlobalMaxPool' : 'GlobalAveragePool', [
+            g.unsqueeze(g.op('Transpose', [byCloud(x, step.width)], { perm: [0, 2, 1] }), 3),
+          ]),
+        ]);
       default:
         return undefined;
     }

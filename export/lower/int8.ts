@@ -6,7 +6,7 @@ const TOP_WEIGHT = 63;
 
 /** Below this, quantizing the input and scaling the output cost more than the faster product saves. */
 export function isWide({ shape: [rows, columns] }: Weight): boolean {
-  return (rows * columns) / (rows + 2 * columns) >= 90;
+  return (rows * columns) / (rows + 2 * columns) >= 110;
 }
 
 /**

@@ -117,16 +117,16 @@ export function centres(g: Graph, points: GraphPoints, count: Count): GraphPoint
   const cells = cellsOf(g, points);
   const codes = points.codes ?? mortonCodes(g, cells, dimensions);
   const [sorted, order] = points.codes ? [codes] : g.top(codes, g.size(codes, 1));
-  const pick = (x: Value, indices: Value): Value => g.op('GatherElements', [x, indices], { axis: 1 });
+  // Not `GatherElements`, which ONNX's reference evaluator cannot run on more than 64 columns.
+  const take = (x: Value, indices: Value, ...rowShape: number[]): Value =>
+    g.op('Gather', [g.reshape(x, [-1, ...rowShape]), g.add(indices, g.unsqueeze(cloudStarts(g, values), 1))]);
   const spread = (): Value => spreadIndices(g, sorted, count);
-  const picks = !order ? spread() : 'every' in count && count.every === 1 ? order : pick(order, spread());
-  const rows = g.add(picks, g.unsqueeze(cloudStarts(g, values), 1));
-  const take = (x: Value, width: number): Value => g.op('Gather', [g.reshape(x, [-1, width]), rows]);
+  const picks = !order ? spread() : 'every' in count && count.every === 1 ? order : take(order, spread());
   return {
-    values: take(values, stride),
+    values: take(values, picks, stride),
     stride,
     dimensions,
-    cells: take(cells, dimensions),
-    codes: pick(codes, picks),
+    cells: take(cells, picks, dimensions),
+    codes: take(codes, picks),
   };
 }

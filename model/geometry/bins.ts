@@ -26,7 +26,7 @@ export interface BinEdges {
 function diamondAngle(u: number, v: number): number {
   const length = Math.abs(u) + Math.abs(v);
   const half = (length - u) / (length + TINY);
-  return v >= 0 ? half : 4 - half;
+  return Math.abs(4 * +(v < 0) - half);
 }
 
 export function binEdges(bins: Bins): BinEdges {

@@ -1,8 +1,9 @@
 import { boxSize, type CloudBounds } from '../../cloud/bounds.js';
 import { METRES_PER_UNIT, rowCount, type Cloud, type LengthUnit } from '../../cloud/cloud.js';
 import { InputError } from '../../cloud/errors.js';
-import { axisRange } from '../../cloud/lattice.js';
+import { axisRange, takeRows } from '../../cloud/lattice.js';
 import { TURNS, turnUpright, UP_AXES, type UpAxis } from '../../cloud/orientation.js';
+import { findStoreys, storeyRows } from '../../cloud/storeys.js';
 import {
   groundLevel,
   realColors,
@@ -32,8 +33,9 @@ export interface FramedScene extends Voxels {
   assumed: Assumptions;
 }
 
-/** The model's belief that these voxels are z-up, from two crops like those that it was trained on. */
-async function uprightness(model: Model, voxels: Float32Array): Promise<number> {
+/** The model's belief that these voxels are z-up, from two crops of the lowest storey like those that it was trained on. */
+async function uprightness(model: Model, all: Float32Array): Promise<number> {
+  const voxels = takeRows(all, SCENE_STRIDE, storeyRows(all, findStoreys(all)[0]));
   const { trainedPoints, channels, tiling } = model.metadata;
   const ranges = [0, 1, 2].map((axis) => axisRange(sceneRows(voxels), axis));
   const sceneSize = ranges.map(([low, high]) => high - low);

@@ -3,7 +3,7 @@ import { rowCount, type Cloud } from '../../cloud/cloud.js';
 import { InputError } from '../../cloud/errors.js';
 import { rowsWhere, takeRows } from '../../cloud/lattice.js';
 import { sampleSurface } from '../../cloud/mesh.js';
-import { findStoreys } from '../../cloud/storeys.js';
+import { findStoreys, storeyRows } from '../../cloud/storeys.js';
 import { cutTiles, type Tile } from '../../cloud/tiling.js';
 import { placeRows, SCENE_STRIDE, sceneRows } from '../../cloud/voxels.js';
 import { tileInput } from '../../model/geometry/tile.js';
@@ -52,15 +52,11 @@ export async function segmentScene(model: Model, cloud: Cloud, options: SegmentO
   const count = values.length / SCENE_STRIDE;
 
   const storeys = tiling.indoor ? findStoreys(values) : [{ floor: undefined, from: -Infinity, to: Infinity }];
-  const tiles = storeys.flatMap(({ floor, from, to }) => {
-    const rows = rowsWhere(
-      count,
-      (voxel) => values[voxel * SCENE_STRIDE + 2] >= from && values[voxel * SCENE_STRIDE + 2] < to,
-    );
-    return cutTiles(values, rows, tiling.size, tiling.margin).flatMap((tile) =>
-      tile.members.length < minPoints ? [] : [{ ...tile, floor }],
-    );
-  });
+  const tiles = storeys.flatMap((storey) =>
+    cutTiles(values, storeyRows(values, storey), tiling.size, tiling.margin)
+      .filter(({ members }) => members.length >= minPoints)
+      .map((tile) => ({ ...tile, floor: storey.floor })),
+  );
   if (tiles.length === 0)
     throw new InputError(`Too few points: no ${tiling.size} m tile of the scene holds ${minPoints}`, 422);
 

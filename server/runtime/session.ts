@@ -13,6 +13,7 @@ export type { Provider };
 
 export interface SessionOptions {
   provider: Provider;
+  /** 0 leaves the number to ONNX Runtime. */
   threads: number;
   /** `auto` takes the provider's fast precision where the model's card shows that it does no harm. */
   precision?: 'auto' | 'fp32';
