@@ -2,7 +2,7 @@ import { mkdir, realpath, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import { InputError } from '../cloud/errors.js';
 import { readCloudFile } from '../cloud/read.js';
-import { OUTPUT_FORMATS, outputFormatOf, writeLabelledFile } from '../cloud/write.js';
+import { checkOutputPath, OUTPUT_FORMATS, outputFormatOf, writeLabelledFile } from '../cloud/write.js';
 import { DEFAULT_MODELS } from '../server/runtime/catalog.js';
 import { loadModel } from '../server/runtime/load.js';
 import { segment, type Segmentation, type SegmentOptions } from '../server/runtime/segment.js';
@@ -79,8 +79,9 @@ export async function segmentFiles(paths: string[], flags: SegmentFlags): Promis
   await forEachFile(inputs, async ({ path, name }, index) => {
     const bar = progressBar(name);
     const cloud = await readCloudFile(path);
-    const result = await segment(model, cloud, { ...flags, onProgress: bar.update }).finally(bar.stop);
     await mkdir(dirname(outputs[index]), { recursive: true });
+    await checkOutputPath(outputs[index], path);
+    const result = await segment(model, cloud, { ...flags, onProgress: bar.update }).finally(bar.stop);
     await writeLabelledFile(outputs[index], cloud, result, { colorize: flags.colorize, input: path });
     const { classes, labels, assumed } = result;
     if (flags.json)

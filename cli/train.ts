@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { PACKAGE_ROOT } from '../model/built-in.js';
 import type { Task } from '../model/metadata.js';
 import type { DatasetOptions } from '../model/train/datasets/dataset.js';
@@ -27,6 +27,14 @@ async function readRecipe(nameOrPath: string): Promise<Partial<Recipe>> {
   return validateJson(recipeChangesSchema, path, await readFile(path, 'utf8'));
 }
 
+/** The card travels with the model, so it must not tell where things lie on this machine. */
+function commandForCard(words: string[]): string {
+  const plain = words
+    .flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : [word]))
+    .filter((word) => word !== '--resume');
+  return ['shapecontext', ...plain.map((word) => (isAbsolute(word) ? basename(word) : word))].join(' ');
+}
+
 export async function train(flags: TrainFlags): Promise<void> {
   const { arch: architecture, task, epochs, batchSize, learningRate, points, seed } = flags;
   const given = Object.entries({ architecture, task, epochs, batchSize, learningRate, points, seed }).filter(
@@ -36,7 +44,7 @@ export async function train(flags: TrainFlags): Promise<void> {
   const { settings } = await runTraining({
     ...flags,
     recipe: { ...(flags.recipe ? await readRecipe(flags.recipe) : {}), ...Object.fromEntries(given) },
-    command: ['shapecontext', ...process.argv.slice(2).filter((word) => word !== '--resume')].join(' '),
+    command: commandForCard(process.argv.slice(2)),
     onStep: ({ step, steps, loss }) => bar.update(step, steps, `| loss ${loss.toFixed(3)}`),
     onEpoch({ epoch, loss, validationScore, seconds }, { recipe, settings }) {
       bar.stop();

@@ -2,7 +2,7 @@ import { InputError } from '../../cloud/errors.js';
 import { Random } from '../../cloud/random.js';
 import type { Network } from '../ops.js';
 import { classTotals, type Source } from './feed.js';
-import { crossEntropy } from './loss.js';
+import { crossEntropy, type TrainingSample } from './loss.js';
 import { HEADLINE } from './metrics.js';
 import { Optimizer } from './optimizer.js';
 import type { EpochRecord, RunState } from './run-state.js';
@@ -81,6 +81,17 @@ export class TrainingLoop {
       cpuSeconds: (cpu.user + cpu.system) / 1e6,
       memoryMegabytes: Math.round(process.memoryUsage.rss() / 1e6),
     };
+  }
+
+  /** After a short run, batch norm's running statistics still trail the weights: lets them catch up. */
+  settleStatistics(): void {
+    const { recipe, settings } = this.state;
+    if (recipe.epochs * this.stepsPerEpoch > 1000) return;
+    const random = new Random(recipe.seed);
+    const draw = (): TrainingSample =>
+      this.draws[random.integer(this.draws.length)].draw(settings.trainedPoints, recipe.augment, random);
+    for (let batch = 0; batch < 100; batch++)
+      this.learner.predict(Array.from({ length: recipe.batchSize }, draw), random);
   }
 
   /** The outputs for the same plain samples of the validation split each time. */

@@ -1,11 +1,9 @@
 import { InputError } from '../../cloud/errors.js';
 import { Random } from '../../cloud/random.js';
 import type { Checkpoint } from '../checkpoint.js';
-import { buildNetwork } from '../networks/index.js';
 import type { Network } from '../ops.js';
 import { presetSettings } from '../presets.js';
-import { traceNetwork } from '../trace.js';
-import type { Weights } from '../weights.js';
+import { untrainedCheckpoint } from '../untrained.js';
 import type { Dataset, Example } from './datasets/dataset.js';
 import { completeRecipe, type Recipe } from './recipe.js';
 import type { RunState } from './run-state.js';
@@ -52,8 +50,7 @@ export async function startRun(
     card: { ...dataset.card },
   };
 
-  const weights: Weights = new Map();
-  traceNetwork(buildNetwork(settings, network), settings, weights, new Random(recipe.seed));
+  const { weights } = untrainedCheckpoint(settings, new Random(recipe.seed), network);
   if (from) {
     if (
       String(from.settings.channels) !== String(settings.channels) ||
@@ -69,6 +66,8 @@ export async function startRun(
         weights.get(name)?.values.set(weight.values);
       }
     }
+    // From zero, the first steps already point each new class at its examples.
+    if (!sameClasses) weights.get('logits.kernel0')?.values.fill(0);
     // Fine-tuned weights still owe something to the first model's data.
     for (const key of ['credit', 'terms'] as const) {
       settings.card[key] =

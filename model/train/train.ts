@@ -15,7 +15,7 @@ import { readRunState, STATE_FILE, writeRunState, type EpochRecord, type RunStat
 import { sceneSources } from './scene-source.js';
 import { startRun, type StartOptions } from './start.js';
 import { trainingDevice } from './tensorflow/backend.js';
-import { fitTemperature, validationScores } from './validation.js';
+import { fitTemperature, validationScores, type ValidatedBatch } from './validation.js';
 
 export interface TrainOptions extends StartOptions {
   /** The folder for the checkpoint, the curves and the state to resume from. */
@@ -69,8 +69,11 @@ async function openRun(dataset: Dataset, examples: Example[], options: TrainOpti
   return state;
 }
 
-/** Trains a model, calibrates it on the validation split and writes its checkpoint. The test split is never read. */
-export async function trainOn(dataset: Dataset, options: TrainOptions): Promise<Checkpoint> {
+/** Trains a model, saving it after each epoch, and calibrates it on the validation split. The test split is never read. */
+export async function trainOn(
+  dataset: Dataset,
+  options: TrainOptions,
+): Promise<{ checkpoint: Checkpoint; validated: ValidatedBatch[] }> {
   const examples = await dataset.split('train');
   if (examples.length === 0) throw new InputError('The data has nothing to train on');
   const state = await openRun(dataset, examples, options);
@@ -95,6 +98,7 @@ export async function trainOn(dataset: Dataset, options: TrainOptions): Promise<
     options.onEpoch?.(record, state);
   }
 
+  loop.settleStatistics();
   const batches = loop.validate();
   settings.temperature = fitTemperature(settings, batches);
   const headline = HEADLINE[settings.task];
@@ -103,6 +107,5 @@ export async function trainOn(dataset: Dataset, options: TrainOptions): Promise<
   settings.card.scores = {
     [`validation ${headline}`]: Number(validationScores(settings, batches)[headline]?.toFixed(4)),
   };
-  await writeCheckpoint(options.out, state);
-  return { settings, weights: state.weights };
+  return { checkpoint: { settings, weights: state.weights }, validated: batches };
 }

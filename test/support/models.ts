@@ -3,10 +3,8 @@ import { Random } from '../../cloud/random.js';
 import { exportOnnx } from '../../export/index.js';
 import { writeCheckpoint, type Checkpoint } from '../../model/checkpoint.js';
 import type { Task } from '../../model/metadata.js';
-import { buildNetwork } from '../../model/networks/index.js';
 import { presetSettings, type ModelRequest } from '../../model/presets.js';
-import { traceNetwork } from '../../model/trace.js';
-import type { Weights } from '../../model/weights.js';
+import { untrainedCheckpoint } from '../../model/untrained.js';
 
 export const TINY_NETWORKS = {
   scn: { widths: [8, 8, 16] },
@@ -42,9 +40,8 @@ export function tinyCheckpoint({ seed = 1, architecture = 'scn-fast', ...request
     task: request.task,
     network: { ...TINY_NETWORKS[architecture], ...request.network },
   });
-  const weights: Weights = new Map();
   const random = new Random(seed);
-  traceNetwork(buildNetwork(settings), settings, weights, random);
+  const { weights } = untrainedCheckpoint(settings, random);
   for (const [name, { shape, values }] of weights) {
     const [low, high] = /(scale|variance)$/.test(name) ? [0.6, 1.2] : [-0.2, 0.2];
     if (shape.length === 1) values.forEach((_, i) => (values[i] = random.uniform(low, high)));

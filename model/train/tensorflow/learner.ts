@@ -18,10 +18,11 @@ export class Learner {
     private readonly network: Network,
   ) {}
 
-  predict(batch: Batch): HostOutputs {
+  /** With `random` it runs as in training, which moves batch norm's running statistics. */
+  predict(batch: Batch, random?: Random): HostOutputs {
     let outputs!: HostOutputs;
     tf.tidy(() => {
-      outputs = download(this.forward(batch, new Tape(), upload));
+      outputs = download(this.forward(batch, new Tape(), upload, random));
     });
     return outputs;
   }
