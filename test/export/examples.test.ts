@@ -1,0 +1,94 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import express from 'express';
+import { chromium as playwright } from 'playwright-core';
+import { expect, test } from 'vitest';
+import { encodeNpy } from '../../cloud/formats/npy.js';
+import { generateSample, loadModel, readModel, segment } from '../../index.js';
+import { builtInNames, PACKAGE_ROOT } from '../../model/built-in.js';
+import { writeClassFolders } from '../support/cli.js';
+import { agreement, largestGap, mapPoints, randomRows, scratchFolder } from '../support/clouds.js';
+import { chromium, describeWith, python } from '../support/needs.js';
+import { range } from '../support/reference-geometry.js';
+
+const example = (name: string) => join(PACKAGE_ROOT, 'examples', name);
+
+describeWith(['tensorflow'], 'the example of a custom network', () => {
+  test('trains, exports and classifies', () => {
+    const args = [
+      '--import',
+      'tsx',
+      example('custom-network.ts'),
+      writeClassFolders(['airplane', 'chair'], 10),
+      scratchFolder(),
+    ];
+    expect(execFileSync(process.execPath, args, { encoding: 'utf8' })).toBe('chair\n');
+  });
+});
+
+describeWith(['python'], 'the Python example', () => {
+  async function runExample(model: string, rows: Float64Array, channels: number) {
+    const [onnx, points] = ['model.onnx', 'points.npy'].map((name) => join(scratchFolder(), name));
+    writeFileSync(onnx, (await readModel(model)).onnx);
+    writeFileSync(points, encodeNpy(rows, [rows.length / channels, channels]));
+    return execFileSync(python, [example('run_onnx.py'), onnx, points], { encoding: 'utf8' });
+  }
+
+  test('classifies a georeferenced object', async () => {
+    const { positions } = mapPoints(generateSample('chair'), (x, y, z) => [x + 500000, y + 4000000, z]);
+    expect(await runExample('scn-fast-modelnet40', positions, 3)).toBe('chair\n');
+  });
+
+  test('tiles a scene much as the pipeline does', async () => {
+    const room = generateSample('room', 60000);
+    const rows = Float64Array.from(
+      range(60000).flatMap((i) => [
+        ...room.positions.subarray(3 * i, 3 * i + 3),
+        ...room.colors!.subarray(3 * i, 3 * i + 3),
+      ]),
+    );
+    const { labels } = await segment(await loadModel('scn-fast-s3dis'), room);
+    expect(agreement(JSON.parse(await runExample('scn-fast-s3dis', rows, 6)), labels)).toBeGreaterThan(0.93);
+  });
+});
+
+describeWith(['chromium'], 'the browser example', () => {
+  test("gives every shipped model's answers in onnxruntime-web", async () => {
+    const folder = scratchFolder();
+    await build({ entryPoints: [example('browser.ts')], bundle: true, format: 'esm', outdir: folder });
+    writeFileSync(
+      join(folder, 'index.html'),
+      '<script type="module">window.example = await import("./browser.js")</script>',
+    );
+    const server = express()
+      .use(express.static(folder), express.static(join(PACKAGE_ROOT, 'node_modules/onnxruntime-web/dist')))
+      .listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    const browser = await playwright.launch({
+      executablePath: chromium,
+      args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
+    });
+    try {
+      const page = await browser.newPage();
+      await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+      await page.waitForFunction('window.example');
+      for (const name of await builtInNames()) {
+        const { onnx, metadata } = await readModel(name);
+        writeFileSync(join(folder, `${name}.onnx`), onnx);
+        const points = randomRows(700, metadata.channels, 1);
+        const theirs = await page.evaluate<number[]>(
+          `example.predict("${name}.onnx", Float32Array.of(${points}), ${metadata.channels.length}, 4).then(Array.from)`,
+        );
+        const [ours] = await (await loadModel(name, { precision: 'fp32' })).predict([{ points, category: 4 }]);
+        expect(largestGap(theirs, ours.probabilities), name).toBeLessThan(1e-4);
+      }
+    } finally {
+      await browser.close();
+      server.close();
+    }
+  });
+});
