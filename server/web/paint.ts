@@ -13,8 +13,8 @@ const HEIGHT_RAMP: Color[] = [
   [178, 238, 232],
 ];
 export const ATTENTION_RAMP: Color[] = [
-  [84, 98, 164],
-  [164, 90, 186],
+  [88, 114, 196],
+  [170, 102, 204],
   [240, 104, 100],
   [255, 186, 80],
   [255, 246, 190],
@@ -53,7 +53,9 @@ export function paintByHeight({ rows, positions }: Preview, axis: number, low: n
 }
 
 export function paintOwnColors(colors: Uint8Array): Paint {
-  return paintEach(colors.length / 3, (point) => [colors[3 * point], colors[3 * point + 1], colors[3 * point + 2]]);
+  // Black is lifted, to stand out from the background.
+  const lifted = colors.map((value) => 32 + (value * 223) / 255);
+  return paintEach(colors.length / 3, (point) => [lifted[3 * point], lifted[3 * point + 1], lifted[3 * point + 2]]);
 }
 
 export function paintByClass({ rows }: Preview, { classes, labels }: SegmentReply): Paint {
@@ -85,10 +87,11 @@ export const weightRange = (weights: number[]): [least: number, most: number] =>
 export function paintByAttention(weights: number[]): Paint {
   const [least, most] = weightRange(weights);
   const colorAt = ramp(ATTENTION_RAMP);
-  const strength = (point: number): number => (weights[point] - least) / (most - least || 1);
+  // A square root, or a few strong points would leave all the others looking alike.
+  const strength = (point: number): number => Math.sqrt((weights[point] - least) / (most - least || 1));
   return paintEach(
     weights.length,
     (point) => colorAt(strength(point)),
-    (point) => 0.75 + 0.6 * strength(point),
+    (point) => 0.8 + 0.5 * strength(point),
   );
 }

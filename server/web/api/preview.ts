@@ -1,3 +1,6 @@
+import type { Cloud } from '../../../cloud/cloud.js';
+import { realColors } from '../../../cloud/voxels.js';
+
 /** Some or all of a file's points, as `/v1/points` gives them. */
 export interface Preview {
   origin: number[];
@@ -8,20 +11,21 @@ export interface Preview {
   rows: Uint32Array;
   /** [n, 3] less the origin. */
   positions: Float32Array;
-  /** [n, 3] */
+  /** [n, 3], unless they are all the same. */
   colors?: Uint8Array;
 }
 
 /** The layout is in `openapi.yaml`. */
 export function decodePreview(buffer: ArrayBuffer): Preview {
   const [total, count, dimensions, hasColors] = new Uint32Array(buffer, 24, 4);
+  const colors = hasColors ? new Uint8Array(buffer, 40 + 16 * count, 3 * count) : undefined;
   return {
     origin: [...new Float64Array(buffer, 0, 3)],
     total,
     dimensions,
     rows: new Uint32Array(buffer, 40, count),
     positions: new Float32Array(buffer, 40 + 4 * count, 3 * count),
-    colors: hasColors ? new Uint8Array(buffer, 40 + 16 * count, 3 * count) : undefined,
+    colors: realColors({ colors } as Cloud),
   };
 }
 

@@ -25,7 +25,6 @@ export class Settings {
       this.listCategories();
       onChange();
     };
-    this.offer([], 3, 'classify');
   }
 
   disable(): void {

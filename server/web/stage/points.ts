@@ -19,7 +19,7 @@ const vertexShader = /* glsl */ `
     gl_PointSize = clamp(diameter * paint.a * ${255 / USUAL_SIZE} * focalLength / -eye.z, 2.0, 0.04 * focalLength);
     // The far side of the cloud is dimmer.
     float behindMiddle = viewMatrix[3].z - eye.z;
-    tint = paint.rgb * (1.0 - 0.4 * smoothstep(-0.5, 1.0, behindMiddle));
+    tint = paint.rgb * (1.0 - 0.33 * smoothstep(-0.5, 1.0, behindMiddle));
     // Shading on small points would only look like noise.
     relief = smoothstep(0.003, 0.02, gl_PointSize / focalLength);
   }`;
@@ -32,7 +32,7 @@ const fragmentShader = /* glsl */ `
     float squared = dot(offset, offset);
     if (squared > 1.0) discard;
     float light = max(dot(vec3(offset, sqrt(1.0 - squared)), vec3(-0.35, -0.5, 0.79)), 0.0);
-    gl_FragColor = vec4(tint * mix(1.0, 0.55 + 0.65 * light, relief), 1.0);
+    gl_FragColor = vec4(tint * mix(1.0, 0.55 + 0.68 * light, relief), 1.0);
   }`;
 
 export interface DrawSettings {
