@@ -1,5 +1,6 @@
 import { axisRange, rowsWhere } from './lattice.js';
-import { groundLevel, SCENE_STRIDE, sceneRows } from './voxels.js';
+import { groundLevel } from './voxel-queries.js';
+import { SCENE_STRIDE, sceneRows } from './voxels.js';
 
 export interface Storey {
   floor: number;

@@ -2,6 +2,7 @@ import { boundsWithoutStrays, boxHolds, type Box, type CloudBounds } from './bou
 import type { Cloud } from './cloud.js';
 import type { Rows } from './lattice.js';
 import { TURNS, type UpAxis } from './orientation.js';
+import { VoxelTable } from './voxel-table.js';
 
 /** The value of each colour channel in a scan without colour. */
 export const NO_COLOR = 128;
@@ -58,57 +59,6 @@ export interface Voxels {
   voxelOfRow: Int32Array;
 }
 
-/** Numbers cells in the order that they are first seen, and keeps a row of sums for each. */
-class VoxelTable {
-  count = 0;
-  /** [voxels, 7]: three positions, three colours, and the number of points. */
-  sums = new Float64Array(4096 * 7);
-  /** [slots, 4]: a cell, and its number plus one. */
-  private slots = new Int32Array(8192 * 4);
-
-  numberOf(x: number, y: number, z: number): number {
-    const slot = this.find(x, y, z);
-    if (this.slots[slot + 3] > 0) return this.slots[slot + 3] - 1;
-    this.put(slot, x, y, z, ++this.count);
-    if (this.count * 7 === this.sums.length) this.grow();
-    return this.count - 1;
-  }
-
-  private find(x: number, y: number, z: number): number {
-    const { slots } = this;
-    const mask = slots.length - 1;
-    const hash = Math.imul(x, 0x9e3779b1) + Math.imul(y, 0x85ebca6b) + Math.imul(z, 0xc2b2ae35);
-    let slot = ((hash ^ (hash >>> 15)) << 2) & mask;
-    while (slots[slot + 3] > 0 && (slots[slot] !== x || slots[slot + 1] !== y || slots[slot + 2] !== z))
-      slot = (slot + 4) & mask;
-    return slot;
-  }
-
-  private put(slot: number, x: number, y: number, z: number, entry: number): void {
-    this.slots[slot] = x;
-    this.slots[slot + 1] = y;
-    this.slots[slot + 2] = z;
-    this.slots[slot + 3] = entry;
-  }
-
-  private grow(): void {
-    const { slots, sums } = this;
-    this.sums = new Float64Array(sums.length * 2);
-    this.sums.set(sums);
-    this.slots = new Int32Array(slots.length * 2);
-    for (let at = 0; at < slots.length; at += 4) {
-      if (slots[at + 3] === 0) continue;
-      this.put(
-        this.find(slots[at], slots[at + 1], slots[at + 2]),
-        slots[at],
-        slots[at + 1],
-        slots[at + 2],
-        slots[at + 3],
-      );
-    }
-  }
-}
-
 /** Averages the points in each cube of `size` metres, which evens out a scan's density. */
 export function voxelize(
   { positions, colors }: Pick<Cloud, 'positions' | 'colors'>,
@@ -155,44 +105,4 @@ export function voxelize(
 /** A scan's colours, unless they are all the same: scanners without a camera fill the fields with black or white. */
 export function realColors({ colors }: Cloud): Uint8Array | undefined {
   return colors?.some((value, i) => value !== colors[i % 3]) ? colors : undefined;
-}
-
-/** The height under which a hundredth of the voxels lie: the floor or the ground, whatever strays lie below it. */
-export function groundLevel(voxels: Float32Array): number {
-  const heights = new Float32Array(voxels.length / SCENE_STRIDE);
-  for (let i = 0; i < heights.length; i++) heights[i] = voxels[i * SCENE_STRIDE + 2];
-  return rankValue(heights, Math.floor(heights.length / 100));
-}
-
-/** The value at `rank` in ascending order, by quickselect. Reorders `values`. */
-export function rankValue(values: Float32Array, rank: number): number {
-  for (let low = 0, high = values.length - 1; low < high;) {
-    const pivot = values[(low + high) >> 1];
-    let [i, j] = [low, high];
-    while (i <= j) {
-      while (values[i] < pivot) i++;
-      while (values[j] > pivot) j--;
-      if (i > j) break;
-      const swapped = values[i];
-      values[i++] = values[j];
-      values[j--] = swapped;
-    }
-    if (rank <= j) high = j;
-    else if (rank >= i) low = i;
-    else break;
-  }
-  return values[rank];
-}
-
-/** The `count` voxels in the smallest upright square prism about (x, y), or all where there are no more. */
-export function voxelsAround(voxels: Float32Array, x: number, y: number, count: number): Int32Array {
-  const distances = new Float32Array(voxels.length / SCENE_STRIDE);
-  for (let i = 0; i < distances.length; i++) {
-    distances[i] = Math.max(Math.abs(voxels[i * SCENE_STRIDE] - x), Math.abs(voxels[i * SCENE_STRIDE + 1] - y));
-  }
-  const limit = rankValue(distances.slice(), Math.min(count, distances.length) - 1);
-  const rows = new Int32Array(distances.length);
-  let found = 0;
-  for (let i = 0; i < distances.length; i++) if (distances[i] <= limit) rows[found++] = i;
-  return rows.subarray(0, found);
 }

@@ -1,6 +1,7 @@
 import { takeRows } from '../../cloud/lattice.js';
 import { canonicalOrder, sampleRows } from '../../cloud/sampling.js';
-import { groundLevel, SCENE_STRIDE, sceneRows } from '../../cloud/voxels.js';
+import { groundLevel } from '../../cloud/voxel-queries.js';
+import { SCENE_STRIDE, sceneRows } from '../../cloud/voxels.js';
 import { channelSchema, type Channel } from '../metadata.js';
 
 export interface TilePlace {

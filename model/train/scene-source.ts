@@ -4,15 +4,8 @@ import { InputError } from '../../cloud/errors.js';
 import { rowsWhere, takeRows } from '../../cloud/lattice.js';
 import { turnUpright } from '../../cloud/orientation.js';
 import type { Random } from '../../cloud/random.js';
-import {
-  groundLevel,
-  realColors,
-  SCENE_STRIDE,
-  sceneBounds,
-  voxelize,
-  voxelsAround,
-  type SceneFrame,
-} from '../../cloud/voxels.js';
+import { groundLevel, voxelsAround } from '../../cloud/voxel-queries.js';
+import { realColors, SCENE_STRIDE, sceneBounds, voxelize, type SceneFrame } from '../../cloud/voxels.js';
 import { tileInput } from '../geometry/tile.js';
 import type { Tiling } from '../metadata.js';
 import type { ModelSettings } from '../settings.js';

@@ -4,14 +4,13 @@ import { InputError } from '../../cloud/errors.js';
 import { axisRange, takeRows } from '../../cloud/lattice.js';
 import { TURNS, turnUpright, UP_AXES, type UpAxis } from '../../cloud/orientation.js';
 import { findStoreys, storeyRows } from '../../cloud/storeys.js';
+import { groundLevel, voxelsAround } from '../../cloud/voxel-queries.js';
 import {
-  groundLevel,
   realColors,
   SCENE_STRIDE,
   sceneRows,
   sceneBounds,
   voxelize,
-  voxelsAround,
   type SceneFrame,
   type Voxels,
 } from '../../cloud/voxels.js';
@@ -21,8 +20,8 @@ import type { Model } from './model.js';
 import { checkIndoor, inferUnits, looksLikeDegrees, ONLY_ROOMS } from './scene-scale.js';
 import type { Assumptions, SegmentOptions } from './segment.js';
 
-/** The voxel grid counts in 32 bits. */
-const MOST_VOXELS_ACROSS = 4e7;
+/** Beyond this, float32 no longer places a voxel well. */
+const MOST_VOXELS_ACROSS = 1e6;
 /** Where z-up is at least this sure, y-up is not tried. */
 const SURELY_UPRIGHT = 0.9;
 

@@ -1,13 +1,12 @@
 import { InputError } from '../../cloud/errors.js';
 import { Random } from '../../cloud/random.js';
-import { readProgram } from '../../export/file.js';
-import { exportHostVariant, exportProgram, type HostVariant } from '../../export/index.js';
-import { joinArrays } from '../../model/geometry/batch.js';
+import type { HostVariant } from '../../export/index.js';
 import { dimensionsOf, type ModelMetadata } from '../../model/metadata.js';
 import type { ModelFile } from './catalog.js';
 import { startEngine, type Engine } from './engine.js';
 import type { Model, Prediction, Sample } from './model.js';
 import { chooseProvider, type Provider } from './provider.js';
+import { variantFor } from './variant.js';
 
 export type { Provider };
 
@@ -15,7 +14,7 @@ export interface SessionOptions {
   provider: Provider;
   /** 0 leaves the number to ONNX Runtime. */
   threads: number;
-  /** `auto` takes the provider's fast precision where the model's card shows that it does no harm. */
+  /** `auto` takes the provider's fast precision where the model's `precisions` allow it. */
   precision?: 'auto' | 'fp32';
   /** Has ONNX Runtime write a trace to a file whose path starts with this, on release. */
   profilePrefix?: string;
@@ -29,31 +28,6 @@ export interface Session extends Model {
 
 /** The points in one run: on a CPU few enough to stay in its cache, on a GPU enough to fill it. */
 const POINTS_PER_RUN = { cpu: 4096, cuda: 65536 };
-
-/** The fastest form of the file's function on a provider. A file that holds no program runs as it is. */
-export function variantFor({ onnx, metadata }: ModelFile, provider: 'cpu' | 'cuda', precision = 'auto'): HostVariant {
-  const program = readProgram(onnx);
-  const fast = provider === 'cpu' ? 'int8' : 'fp16';
-  const lowering =
-    program &&
-    ({
-      program,
-      metadata,
-      precision: precision === 'auto' && metadata.precisions?.includes(fast) ? fast : 'fp32',
-    } as const);
-  // A ball's sums are too large for the graph's own way even on a GPU.
-  if (lowering && (provider === 'cpu' || program.steps.some(({ op }) => op === 'ball')))
-    return exportHostVariant(lowering);
-  return {
-    onnx: lowering ? exportProgram(lowering) : onnx,
-    feedsFor: (batch) => ({
-      points: {
-        data: joinArrays(batch.map(({ values }) => values)),
-        dims: [batch.length, batch[0].values.length / batch[0].stride, batch[0].stride],
-      },
-    }),
-  };
-}
 
 function checkSample(
   { points, category }: Sample,
