@@ -630,6 +630,7 @@ components:
       properties:
         model: { type: string }
         point: { type: integer, description: The row that was asked about. }
+        up: { $ref: '#/components/schemas/Axis' }
         points:
           description: The points that the network saw, in the input's coordinates.
           type: array
@@ -643,7 +644,8 @@ components:
             shells: { type: integer }
             azimuths: { type: integer }
             polars: { type: integer }
-            radius: { type: number }
+            radius: { type: number, description: In the input's units. }
+            centre: { type: integer, description: Which of `points` the bins are about. }
             index:
               description: The bin of each of `points`, or -1 outside the radius.
               type: array

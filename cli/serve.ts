@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { DEFAULTS, type ServeOptions } from '../server/http/options.js';
+import { DEFAULTS, LOG_LEVELS, PRECISIONS, type ServeOptions } from '../server/http/options.js';
 import { PROVIDERS } from '../server/runtime/options.js';
 
 function toNumber(text: string): number {
@@ -22,7 +22,7 @@ const options = (): Option[] => [
   new Option('--host <address>', 'the address to listen on; beyond loopback it needs --api-key or --allow-anonymous'),
   new Option('--models <folder>', 'also serve the ONNX files in this folder, and follow its changes'),
   new Option('--provider <name>', 'where to run models; auto takes CUDA if it loads').choices(PROVIDERS),
-  new Option('--precision <name>', 'fp32 forbids faster, less exact variants of a model').choices(['auto', 'fp32']),
+  new Option('--precision <name>', 'fp32 forbids faster, less exact variants of a model').choices(PRECISIONS),
   number('--workers <count>', 'batches that run at once'),
   number('--threads <count>', "ONNX Runtime's threads in each worker"),
   number('--readers <count>', 'large bodies that are decoded at once'),
@@ -36,7 +36,7 @@ const options = (): Option[] => [
   number('--max-queue-bytes <bytes>', 'the most bytes of bodies and replies held at once'),
   number('--timeout <seconds>', "the longest time from a request's arrival to the end of its reply"),
   number('--drain-delay <seconds>', 'how long to go on accepting requests after SIGTERM'),
-  new Option('--log-level <level>', 'the least that is logged').choices(['debug', 'info', 'warn', 'error', 'silent']),
+  new Option('--log-level <level>', 'the least that is logged').choices(LOG_LEVELS),
 ];
 
 async function serveUntilSignal(options: ServeOptions): Promise<void> {

@@ -1,4 +1,5 @@
-// One core's share of the in-process rate. It runs the compiled library, as the server does.
+// One core's share of the in-process rate: the better of one cloud a call and a batch.
+// It runs the compiled library, as the server does.
 import { on } from 'node:events';
 import type * as Catalog from '../../server/runtime/catalog.js';
 import type * as Classify from '../../server/runtime/classify.js';
@@ -14,10 +15,15 @@ const { openSession } = await compiled<typeof Session>('session');
 const session = await openSession(await readModel(process.argv[2]), { provider: 'cpu', threads: 1 });
 const clouds = objects.map((values) => ({ positions: Float64Array.from(values), dimensions: 3 as const }));
 
-process.send?.(0);
-for await (const [seconds] of on(process, 'message')) {
+async function rate(seconds: number, batchAt: (count: number) => typeof clouds): Promise<number> {
   const [start, goOn] = [performance.now(), forSeconds(seconds)];
   let count = 0;
-  while (goOn()) count += (await classify(session, clouds, { up: 'z' })).results.length;
-  process.send?.((1000 * count) / (performance.now() - start));
+  while (goOn()) count += (await classify(session, batchAt(count), { up: 'z' })).results.length;
+  return (1000 * count) / (performance.now() - start);
+}
+
+process.send?.(0);
+for await (const [seconds] of on(process, 'message')) {
+  const singly = await rate(seconds / 2, (count) => [clouds[count % clouds.length]]);
+  process.send?.(Math.max(singly, await rate(seconds / 2, () => clouds)));
 }

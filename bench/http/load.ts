@@ -22,9 +22,17 @@ export function forSeconds(seconds: number): () => boolean {
   return () => performance.now() < end;
 }
 
-/** Keeps `clients` requests in flight for as long as `goOn` says. Every one must succeed. */
-export async function applyLoad(url: string, requests: Buffer[], clients: number, goOn: () => boolean): Promise<Load> {
-  const connections = await Promise.all(Array.from({ length: clients }, () => Connection.open(url)));
+/** Keeps `clients` requests in flight, spread over the URLs, for as long as `goOn` says. Every one must succeed. */
+export async function applyLoad(
+  urls: string | string[],
+  requests: Buffer[],
+  clients: number,
+  goOn: () => boolean,
+): Promise<Load> {
+  const targets = [urls].flat();
+  const connections = await Promise.all(
+    Array.from({ length: clients }, (_, index) => Connection.open(targets[index % targets.length])),
+  );
   const latencies: number[] = [];
   const [start, cpuBefore] = [performance.now(), process.cpuUsage()];
   let next = 0;

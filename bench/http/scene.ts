@@ -1,14 +1,12 @@
 // The latency of small requests while million-point scenes, sent as JSON, run one after another.
 // npx tsx bench/http/scene.ts [SECONDS]
 import { startServer } from '../../test/support/server.js';
-import { encodeRequest } from './connection.js';
 import { applyLoad, forSeconds } from './load.js';
 import { npyRequests, sceneRequest } from './requests.js';
 
 const SECONDS = Number(process.argv[2] ?? 5);
 const scene = [sceneRequest(1_000_000)];
 const small = npyRequests('/v1/classify?up=z');
-const health = [encodeRequest('/v2/health/ready')];
 const server = await startServer();
 
 async function measure(requests: Buffer[], beside?: Buffer[]): Promise<object> {
@@ -26,7 +24,6 @@ try {
     'the scene alone': await measure(scene),
     'classify alone': await measure(small),
     'classify during scenes': await measure(small, scene),
-    'health during scenes': await measure(health, scene),
   });
 } finally {
   await server.stop();

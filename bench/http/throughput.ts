@@ -19,18 +19,27 @@ const folder = mkdtempSync(join(tmpdir(), 'shapecontext-bench-'));
 const file = join(folder, 'model.onnx');
 writeFileSync(file, (await readModel(DEFAULT_MODELS.classify)).onnx);
 
-const peerUrl = `http://127.0.0.1:${await freePort()}`;
-const uvicorn = `-m uvicorn peer:app --port ${new URL(peerUrl).port} --workers ${CORES} --log-level warning`;
-const peer = spawn(process.env.SHAPECONTEXT_PYTHON ?? 'python', uvicorn.split(' '), {
-  cwd: import.meta.dirname,
-  env: { ...process.env, MODEL: file, OMP_NUM_THREADS: '1' },
-  stdio: 'inherit',
-});
-const libraries = Array.from({ length: CORES }, () => fork(join(import.meta.dirname, 'in-process.ts'), [file]));
+// A port for each process: under `--workers`, one of them takes nearly all the kept-alive connections.
+const ports = await Promise.all(Array.from({ length: CORES }, freePort));
+const peerUrls = ports.map((port) => `http://127.0.0.1:${port}`);
+const peers = ports.map((port) =>
+  spawn(
+    process.env.SHAPECONTEXT_PYTHON ?? 'python',
+    `-m uvicorn peer:app --port ${port} --log-level warning`.split(' '),
+    {
+      cwd: import.meta.dirname,
+      env: { ...process.env, MODEL: file, OMP_NUM_THREADS: '1' },
+      stdio: 'inherit',
+    },
+  ),
+);
+// With the small young generation of the server's workers, without which the library would be the slower.
+const execArgv = [...process.execArgv, '--max-semi-space-size=1'];
+const libraries = ports.map(() => fork(join(import.meta.dirname, 'in-process.ts'), [file], { execArgv }));
 const nextRate = async (child: ChildProcess): Promise<number> => (await once(child, 'message'))[0];
 const [server] = await Promise.all([
   startServer(['--models', folder, '--provider', 'cpu', '--workers', String(CORES)]),
-  untilAnswering(`${peerUrl}/ready`),
+  ...peerUrls.map((url) => untilAnswering(`${url}/ready`)),
   ...libraries.map(nextRate),
 ]);
 
@@ -41,11 +50,11 @@ async function inProcessRate(): Promise<number> {
 
 const path = '/v1/classify?model=model&up=z';
 const contenders = [
-  { name: '/v1, NPY', url: server.url, requests: npyRequests(path) },
-  { name: '/v2, binary', url: server.url, requests: tensorRequests('model') },
-  { name: '/v1, JSON', url: server.url, requests: jsonRequests(path) },
-  { name: 'FastAPI, NPY', url: peerUrl, requests: npyRequests('/classify') },
-  { name: 'FastAPI, JSON', url: peerUrl, requests: jsonRequests('/classify') },
+  { name: '/v1, NPY', urls: [server.url], requests: npyRequests(path) },
+  { name: '/v2, binary', urls: [server.url], requests: tensorRequests('model') },
+  { name: '/v1, JSON', urls: [server.url], requests: jsonRequests(path) },
+  { name: 'FastAPI, NPY', urls: peerUrls, requests: npyRequests('/classify') },
+  { name: 'FastAPI, JSON', urls: peerUrls, requests: jsonRequests('/classify') },
 ].map((contender) => ({ ...contender, rounds: [] as Load[] }));
 
 try {
@@ -53,17 +62,17 @@ try {
   // Round 0 warms up.
   for (let round = 0; round <= ROUNDS; round++) {
     rates.push(await inProcessRate());
-    for (const { url, requests, rounds } of contenders) {
-      rounds.push(await applyLoad(url, requests, CLIENTS, forSeconds(SECONDS)));
+    for (const { urls, requests, rounds } of contenders) {
+      rounds.push(await applyLoad(urls, requests, CLIENTS, forSeconds(SECONDS)));
     }
   }
   const inProcess = rates.slice(1).sort((a, b) => a - b)[ROUNDS >> 1];
   console.log(`${CORES} cores, ${CLIENTS} clients. In process: ${inProcess.toFixed(0)} clouds a second.`);
 
   const table: Record<string, object> = {};
-  for (const { name, url, requests, rounds } of contenders) {
+  for (const { name, urls, requests, rounds } of contenders) {
     const load = rounds.slice(1).sort((a, b) => a.perSecond - b.perSecond)[ROUNDS >> 1];
-    const lone = await applyLoad(url, requests, 1, forSeconds(SECONDS));
+    const lone = await applyLoad(urls, requests, 1, forSeconds(SECONDS));
     table[name] = {
       'per second': Math.round(load.perSecond),
       'generator %': +(100 * load.generatorShare).toFixed(1),
@@ -74,7 +83,7 @@ try {
   }
   console.table(table);
 } finally {
-  for (const child of [peer, ...libraries]) child.kill();
+  for (const child of [...peers, ...libraries]) child.kill();
   await server.stop();
   rmSync(folder, { recursive: true });
 }

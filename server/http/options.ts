@@ -2,12 +2,15 @@ import { availableParallelism } from 'node:os';
 import type { Logger } from 'pino';
 import type { Provider } from '../runtime/session.js';
 
+export const PRECISIONS = ['auto', 'fp32'] as const;
+export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+
 export interface RouterOptions {
   /** A folder of ONNX files to serve beside the built-in models. Changes to it are picked up. */
   models?: string;
   provider?: Provider;
   /** `fp32` forbids the runtime's faster, less exact variants of a model. */
-  precision?: 'auto' | 'fp32';
+  precision?: (typeof PRECISIONS)[number];
   /** How many batches run at once. */
   workers?: number;
   /** ONNX Runtime's threads in each worker. */
@@ -30,7 +33,7 @@ export interface RouterOptions {
   maxQueueBytes?: number;
   /** Seconds from a request's arrival to the end of its reply. */
   timeout?: number;
-  logLevel?: 'debug' | 'info' | 'warn' | 'error' | 'silent';
+  logLevel?: (typeof LOG_LEVELS)[number];
   /** Used instead of JSON lines on standard output. */
   logger?: Logger;
 }

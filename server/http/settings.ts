@@ -2,7 +2,7 @@ import { pino, type Logger } from 'pino';
 import { z } from 'zod';
 import { InputError } from '../../cloud/errors.js';
 import { PROVIDERS } from '../runtime/options.js';
-import { DEFAULTS, type ServeOptions } from './options.js';
+import { DEFAULTS, LOG_LEVELS, PRECISIONS, type ServeOptions } from './options.js';
 
 const count = z.int().positive();
 const seconds = z.number().max(86_400);
@@ -15,7 +15,7 @@ const schema = z.strictObject({
   host: z.string().min(1).default(DEFAULTS.host),
   models: z.string().min(1).optional(),
   provider: z.enum(PROVIDERS).default(DEFAULTS.provider),
-  precision: z.enum(['auto', 'fp32']).default(DEFAULTS.precision),
+  precision: z.enum(PRECISIONS).default(DEFAULTS.precision),
   workers: count.max(256).default(DEFAULTS.workers),
   threads: count.max(256).default(DEFAULTS.threads),
   readers: count.max(256).default(DEFAULTS.readers),
@@ -32,7 +32,7 @@ const schema = z.strictObject({
   maxQueueBytes: count.default(DEFAULTS.maxQueueBytes),
   timeout: seconds.positive().default(DEFAULTS.timeout),
   drainDelay: seconds.nonnegative().default(DEFAULTS.drainDelay),
-  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default(DEFAULTS.logLevel),
+  logLevel: z.enum(LOG_LEVELS).default(DEFAULTS.logLevel),
   logger: z.custom<Logger>().optional(),
 });
 
