@@ -202,7 +202,8 @@ paths:
       responses:
         '200':
           description: |
-            Little-endian, with each array aligned for a typed view. A mesh gives its vertices.
+            Little-endian, with each array aligned for a typed view. A mesh of under 20,000 vertices gives points
+            of its surface instead, each with the row of the nearest vertex.
 
             | byte | type | holds |
             | --- | --- | --- |

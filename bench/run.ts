@@ -7,9 +7,10 @@ import { objects } from './suites/objects.js';
 import { peak } from './suites/peak.js';
 import { scene } from './suites/scene.js';
 import { sweep } from './suites/sweep.js';
+import { training } from './suites/training.js';
 import { Workbench } from './workbench.js';
 
-const SUITES = { objects, scene, sweep, peak, cold };
+const SUITES = { objects, scene, sweep, peak, cold, training };
 
 await new Command('npm run bench --')
   .addArgument(new Argument('[suites...]').choices(Object.keys(SUITES)).default(Object.keys(SUITES)))

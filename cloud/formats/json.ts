@@ -9,6 +9,8 @@ import { COMMA, countByte, CR, LF, MINUS, Scanner, SPACE, TAB, ZERO } from './te
 const OPEN = 91;
 const CLOSE = 93;
 const MAX_WIDTH = Math.max(...ROW_WIDTHS);
+/** On much more, `JSON.parse` takes minutes, or aborts the process instead of throwing. */
+const IRREGULAR = { bytes: 2 ** 26, lists: 2_000_000, depth: 64 };
 
 /** Reads the usual bodies without making an array for each row. It gives up on anything else, valid or not. */
 class PlainBody {
@@ -104,7 +106,24 @@ class PlainBody {
   }
 }
 
+function checkIrregular(bytes: Uint8Array): void {
+  let [depth, lists] = [0, 0];
+  for (let at = 0; at < bytes.length && bytes.length <= IRREGULAR.bytes; at++) {
+    // Without this bit a brace is a bracket.
+    const byte = bytes[at] & ~32;
+    if (byte === CLOSE) depth--;
+    if (byte !== OPEN) continue;
+    lists++;
+    if (++depth > IRREGULAR.depth) throw new InputError(`The JSON is nested more than ${IRREGULAR.depth} deep.`);
+  }
+  if (bytes.length <= IRREGULAR.bytes && lists <= IRREGULAR.lists) return;
+  const size = `${IRREGULAR.bytes / 2 ** 20} MiB or ${IRREGULAR.lists} rows`;
+  const shape = '{"points": [[x, y, z], ...]} or {"clouds": [...]}, with rows of numbers of one length';
+  throw new InputError(`JSON of over ${size} must be exactly ${shape}.`, 413);
+}
+
 function parse(bytes: Uint8Array): unknown {
+  checkIrregular(bytes);
   try {
     return JSON.parse(textOf(bytes));
   } catch (error) {

@@ -39,7 +39,7 @@ function listStretches(clouds: HostSelection[], points: number): { entries: Int3
   let [total, binRow] = [0, 0];
   clouds.forEach(({ index, bin, starts = new Int32Array() }, cloud) => {
     for (let query = 0; query < points; query++) {
-      for (let pair = starts[query], end = starts[query + 1], length = 1; pair < end; pair += length) {
+      for (let pair = starts[query], end = starts[query + 1], length: number; pair < end; pair += length) {
         length = 1;
         while (
           length < LONGEST_STRETCH &&

@@ -63,7 +63,7 @@ export function checkIndoor(voxels: Float32Array, [width, depth, height]: number
   }
   let walls = 0;
   for (const bits of columns.values()) walls += +((bits & (bits >> 1) & (bits >> 2) & (bits >> 3)) !== 0);
-  const sparse = wide && voxels.length / SCENE_STRIDE < 3 * cubes;
+  const sparse = wide && voxels.length / SCENE_STRIDE < 4.5 * cubes;
   if (!sparse && (walls > 0.01 * columns.size || (!wide && height < 1.3))) return;
   const size = [width, depth, height].map((length) => length.toFixed(0)).join(' × ');
   const evidence = sparse ? 'its points are too far apart to show furniture' : 'it has no walls';

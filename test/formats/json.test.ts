@@ -65,3 +65,12 @@ it('holds a batch to the limit on points as a whole', async () => {
   expect(await readClouds(body, { limits: { maxBytes: 100, maxPoints: 3 } })).toHaveLength(2);
   await expectRefusal(readCloud(body, { limits: { maxBytes: 100, maxPoints: 2 } }), /more than 2 points/, 413);
 });
+
+it.each([
+  ['0,', 2 ** 26, /64 MiB/],
+  ['{},', 9_000_000, /2000000 rows/],
+  ['[', 100, /64 deep/],
+])('refuses a flood of %s before JSON.parse sees it', async (unit, size, message) => {
+  const body = Buffer.concat([Buffer.from('{"points":['), Buffer.alloc(size, unit), Buffer.from('0]}')]);
+  await expect(readClouds(body)).rejects.toThrow(message);
+});

@@ -163,6 +163,7 @@ describeWith(['data'], 'a real test room', () => {
     ['las/autzen_trim.laz', /only rooms/],
     ['las/1.2-with-color.las', /only rooms/],
     ['pcd/autzen-utm.pcd', /only rooms/],
+    ['bin/kitti_000008.bin', /only rooms/],
     ['las/epsg_4326.las', /degrees/],
   ])('while %s is refused', async (file, message) => {
     await expect(segment(model, await readCloudFile(join(sharedFolder, 'formats', file)))).rejects.toThrow(message);

@@ -1,6 +1,11 @@
+import { nearestRows } from '../../../cloud/carry.js';
 import { rowCount, type Cloud } from '../../../cloud/cloud.js';
+import { sampleSurface } from '../../../cloud/mesh.js';
+import { localObject } from '../../../cloud/object.js';
 
 const HEADER_BYTES = 40;
+/** A mesh with fewer vertices would look bare, so this many points of its surface stand in for them. */
+const SURFACE_POINTS = 20_000;
 
 function finiteRows({ positions }: Cloud): Uint32Array {
   const rows = new Uint32Array(positions.length / 3);
@@ -11,10 +16,20 @@ function finiteRows({ positions }: Cloud): Uint32Array {
   return rows.subarray(0, count);
 }
 
+/** Points of a mesh's surface, and the row of the vertex nearest to each. */
+function surfaceOf(mesh: Cloud): { surface: Cloud; rowOf: Int32Array } {
+  const surface = sampleSurface(mesh, SURFACE_POINTS);
+  const vertices = localObject(mesh);
+  const local = Float32Array.from(surface.positions, (value, i) => (value - vertices.middle[i % 3]) * vertices.scale);
+  return { surface, rowOf: nearestRows(local, vertices).map((vertex) => vertices.sourceRows[vertex]) };
+}
+
 /** At most `max` evenly spaced rows of a cloud, in the layout that `openapi.yaml` gives for `/v1/points`. */
 export function encodePreview(cloud: Cloud, max: number): Uint8Array {
-  const { positions, colors } = cloud;
-  const finite = finiteRows(cloud);
+  const bare = cloud.dimensions === 3 && cloud.triangles?.length && rowCount(cloud) < SURFACE_POINTS;
+  const { surface, rowOf } = bare ? surfaceOf(cloud) : { surface: cloud, rowOf: undefined };
+  const { positions, colors } = surface;
+  const finite = finiteRows(surface);
   const count = Math.min(max, finite.length);
   const buffer = new ArrayBuffer(HEADER_BYTES + count * (colors ? 19 : 16));
 
@@ -28,7 +43,8 @@ export function encodePreview(cloud: Cloud, max: number): Uint8Array {
   const offsets = new Float32Array(buffer, HEADER_BYTES + 4 * count, 3 * count);
   const kept = new Uint8Array(buffer, HEADER_BYTES + 16 * count);
   for (let index = 0; index < count; index++) {
-    const row = (rows[index] = finite[Math.floor((index * finite.length) / count)]);
+    const row = finite[Math.floor((index * finite.length) / count)];
+    rows[index] = rowOf?.[row] ?? row;
     for (let axis = 0; axis < 3; axis++) {
       offsets[3 * index + axis] = positions[3 * row + axis] - origin[axis];
       if (colors) kept[3 * index + axis] = colors[3 * row + axis];

@@ -1,0 +1,97 @@
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { encodeNpy } from '../../cloud/formats/npy.js';
+import { Random } from '../../cloud/random.js';
+import { runGeometry } from '../../export/lower/host-context.js';
+import { readCheckpoint, type Checkpoint } from '../../model/checkpoint.js';
+import { locateModel } from '../../model/built-in.js';
+import { batchIndex, batchSegments, groupBy, joinArrays } from '../../model/geometry/batch.js';
+import { pointCount, type HostSelection } from '../../model/geometry/host.js';
+import { buildNetwork } from '../../model/networks/index.js';
+import { traceNetwork } from '../../model/trace.js';
+import { crossEntropy } from '../../model/train/loss.js';
+import { PYTHON } from '../peer.js';
+import { bestTime, printTable, versus, type Workbench } from '../workbench.js';
+
+const [CLOUDS, RUNS] = [16, 6];
+
+function timePyTorch(folder: string, { settings, weights }: Checkpoint, clouds: Float32Array[]): number {
+  const { steps, outputs, layers } = traceNetwork(buildNetwork(settings), settings, weights);
+  const geometry = clouds.map((values) => runGeometry(steps, { values, stride: 3, dimensions: 3 }));
+  for (const { id, op, width } of steps) {
+    const save = (role: string, values: Float32Array | Int32Array): void =>
+      writeFileSync(join(folder, `${role}${id}.npy`), encodeNpy(values, [values.length]));
+    const results = geometry.map((values) => values[id]);
+    if (op === 'channels' || op === 'offsets') save('measure', joinArrays(results as Float32Array[]));
+    if (op !== 'nearest' && op !== 'ball') continue;
+    const selections = results as HostSelection[];
+    const rows = batchIndex(selections);
+    const { starts, members } = groupBy(
+      batchSegments(selections),
+      rows.map((_, pair) => pair),
+      CLOUDS * pointCount(selections[0].queries) * width,
+    );
+    Object.entries({
+      rows,
+      pairs: members,
+      members: members.map((pair) => rows[pair]),
+      starts: starts.subarray(0, -1),
+    }).forEach((entry) => save(...entry));
+  }
+  const marked = steps.map((step) => ({
+    ...step,
+    norm: step.op === 'dense' && layers.get(step.name)?.norm !== undefined,
+  }));
+  writeFileSync(
+    join(folder, 'job.json'),
+    JSON.stringify({ steps: marked, logits: outputs.logits, clouds: CLOUDS, runs: RUNS }),
+  );
+  return Number(execFileSync(PYTHON, [join(import.meta.dirname, '../peers/train_step.py'), folder]));
+}
+
+/** One AdamW step of each classifier on all the cores. Ours includes its neighbour search; PyTorch is handed that. */
+export async function training(bench: Workbench): Promise<void> {
+  const [{ Learner }, { Optimizer }] = await Promise.all([
+    import('../../model/train/tensorflow/learner.js'),
+    import('../../model/train/optimizer.js'),
+  ]);
+  const table: string[][] = [];
+  for (const [architecture, points] of [
+    ['scn-fast', 1024],
+    ['ascn', 256],
+    ['scn', 256],
+  ] as const) {
+    const checkpoint = await readCheckpoint(await locateModel(await bench.classifier(architecture)));
+    const { settings, weights } = checkpoint;
+    const shapes = bench.clouds(points);
+    const samples = Array.from({ length: CLOUDS }, (_, i) => ({
+      points: shapes[i % shapes.length],
+      labels: [i % 2],
+      upright: true,
+    }));
+    const learner = new Learner(checkpoint, buildNetwork(settings));
+    const optimizer = new Optimizer({ optimizer: 'adamw', learningRate: 1e-3, weightDecay: 0.01 });
+    const ours = await bestTime(RUNS, () => {
+      const gradients = learner.gradients(
+        samples,
+        new Random(1),
+        (outputs) => crossEntropy(settings, samples, outputs, { labelSmoothing: 0 }).slope,
+      );
+      optimizer.update(weights, gradients, 1, 0.5);
+    });
+    table.push([
+      `\`${architecture}\``,
+      String(points),
+      versus(
+        ours,
+        timePyTorch(
+          bench.folder,
+          checkpoint,
+          samples.map((sample) => sample.points),
+        ),
+      ),
+    ]);
+  }
+  printTable(`A training step on ${CLOUDS} clouds: ms, ours / PyTorch`, ['classifier', 'points', 'time'], table);
+}
