@@ -1,3 +1,5 @@
+import { zeros, zerosLike } from './arena.js';
+
 /**
  * Ordering and neighbour search run on whole-number cells. Squared distances between cells are exact in float32, so
  * every runtime makes the same choices and ties are real ties. The rounding here follows the exported graph's.
@@ -36,7 +38,7 @@ export function snapToCells(rows: Rows, top = TOP_CELL): Int32Array {
   const ranges = Array.from({ length: dimensions }, (_, axis) => axisRange(rows, axis));
   const scale = fround(top / Math.max(fround(TINY), ...ranges.map(([low, high]) => fround(high - low))));
   const offset = fround(CELL_OFFSET);
-  const cells = new Int32Array((values.length / stride) * 3);
+  const cells = zeros(Int32Array, (values.length / stride) * 3);
   for (let axis = 0; axis < dimensions; axis++) {
     const low = ranges[axis][0];
     for (let from = axis, to = axis; from < values.length; from += stride, to += 3) {
@@ -54,7 +56,7 @@ export const SPREAD_BITS = Int32Array.from({ length: TOP_CELL + 1 }, (_, cell) =
 });
 
 export function mortonCodes(cells: Int32Array): Int32Array {
-  const codes = new Int32Array(cells.length / 3);
+  const codes = zeros(Int32Array, cells.length / 3);
   for (let i = 0; i < codes.length; i++) {
     codes[i] = SPREAD_BITS[cells[3 * i]] * 4 + SPREAD_BITS[cells[3 * i + 1]] * 2 + SPREAD_BITS[cells[3 * i + 2]];
   }
@@ -65,8 +67,8 @@ const buckets = new Int32Array(1024);
 
 /** The indices that sort 30-bit codes; equal codes keep their order. */
 export function sortCodes(codes: Int32Array): Int32Array {
-  let order = new Int32Array(codes.length);
-  let next = new Int32Array(codes.length);
+  let order = zeros(Int32Array, codes.length);
+  let next = zeros(Int32Array, codes.length);
   for (let i = 0; i < order.length; i++) order[i] = i;
   for (let shift = 0; shift < 30; shift += 10) {
     buckets.fill(0);
@@ -88,7 +90,7 @@ export function takeRows<A extends Float32Array | Float64Array | Int32Array | In
   width: number,
   rows: Int32Array,
 ): A {
-  const taken = new (values.constructor as new (length: number) => A)(rows.length * width);
+  const taken = zerosLike(values, rows.length * width);
   for (let i = 0, to = 0; i < rows.length; i++) {
     for (let from = rows[i] * width, end = from + width; from < end; from++) taken[to++] = values[from];
   }
@@ -96,7 +98,7 @@ export function takeRows<A extends Float32Array | Float64Array | Int32Array | In
 }
 
 export function rowsWhere(count: number, keep: (row: number) => boolean): Int32Array {
-  const rows = new Int32Array(count);
+  const rows = zeros(Int32Array, count);
   let kept = 0;
   for (let row = 0; row < count; row++) if (keep(row)) rows[kept++] = row;
   return rows.subarray(0, kept);

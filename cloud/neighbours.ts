@@ -1,3 +1,5 @@
+import { zeros } from './arena.js';
+
 /**
  * Nearest neighbours at a fixed cost per query. Points in Morton order form runs, and runs form groups. A query
  * looks in the groups with the nearest bounding boxes, then in the nearest of their runs. In a room that finds 95%
@@ -12,7 +14,7 @@ const FAR = 1 << 22;
 /** [boxes, 6]: the low and high corner around each `size` consecutive items, which are points or boxes. */
 function boxesAround(items: Int32Array, width: 3 | 6, size: number): Int32Array {
   const count = items.length / width;
-  const boxes = new Int32Array(Math.ceil(count / size) * 6);
+  const boxes = zeros(Int32Array, Math.ceil(count / size) * 6);
   for (let first = 0, box = 0; first < count; first += size, box += 6) {
     for (let axis = 0; axis < 3; axis++) {
       let low = 1 << 20;
@@ -146,11 +148,11 @@ function childAt(i: number, parents: Int32Array, children: number): number {
  */
 export function nearestCells(queries: Int32Array, support: Int32Array, k: number): Int32Array {
   const count = (support.length / 3) | 0;
-  const packed = new Int32Array(count);
+  const packed = zeros(Int32Array, count);
   for (let i = 0; i < count; i++) packed[i] = (support[3 * i] << 20) | (support[3 * i + 1] << 10) | support[3 * i + 2];
   const runBoxes = boxesAround(support, 3, runPoints);
   const groupBoxes = boxesAround(runBoxes, 6, groupRuns);
-  const found = new Int32Array((queries.length / 3) * k).fill(count - 1);
+  const found = zeros(Int32Array, (queries.length / 3) * k).fill(count - 1);
   // Neighbouring queries reach about as far. The guess decides the cost, never the answer.
   const slack = 1 + 2 / Math.sqrt(k);
   let usualReach = (k * FAR) / (16 * count);

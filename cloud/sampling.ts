@@ -1,3 +1,4 @@
+import { zeros } from './arena.js';
 import { mortonCodes, snapToCells, sortCodes, takeRows, type Rows } from './lattice.js';
 
 /** Cuts of one depth are ranked by `cell * factor % modulus`, which scatters the chosen ones evenly. */
@@ -10,7 +11,7 @@ export const CUT_HASH = { factor: 631, modulus: 1021 };
  */
 export function spreadIndices(codes: Int32Array, count: number): Int32Array {
   const n = codes.length;
-  const picks = new Int32Array(count);
+  const picks = zeros(Int32Array, count);
   if (count >= n) {
     for (let i = 0; i < count; i++) picks[i] = (i * n) / count;
     return picks;
@@ -32,7 +33,7 @@ export function spreadIndices(codes: Int32Array, count: number): Int32Array {
 
 /** For a cut before each code: 1024 times the highest bit that changes there, plus a hash of the cell that starts. */
 function cutPriorities(codes: Int32Array): Int32Array {
-  const priorities = new Int32Array(codes.length);
+  const priorities = zeros(Int32Array, codes.length);
   priorities[0] = 31 * 1024;
   for (let i = 1; i < codes.length; i++) {
     const bits = 32 - Math.clz32(codes[i] ^ codes[i - 1]);

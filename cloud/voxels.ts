@@ -1,4 +1,4 @@
-import { boundsWithoutStrays, boxHolds, type Box, type CloudBounds } from './bounds.js';
+import { boundsWithoutStrays, type Box, type CloudBounds } from './bounds.js';
 import type { Cloud } from './cloud.js';
 import type { Rows } from './lattice.js';
 import { TURNS, type UpAxis } from './orientation.js';
@@ -14,6 +14,7 @@ export const SCENE_STRIDE = 6;
  * order of the points, and the same scan in other units or at another origin rounds to the same steps.
  */
 const STEPS = 50;
+const BLOCK_ROWS = 2048;
 
 export function sceneRows(values: Float32Array): Rows {
   return { values, stride: SCENE_STRIDE, dimensions: 3 };
@@ -59,36 +60,66 @@ export interface Voxels {
   voxelOfRow: Int32Array;
 }
 
+/** Fills every third of `steps` from one axis of the positions, with -1 for a value outside the box. */
+function roundToSteps(
+  positions: Float64Array,
+  axis: number,
+  box: Box,
+  origin: number,
+  factor: number,
+  steps: Int32Array,
+): void {
+  const low = box.low[axis];
+  const high = box.high[axis];
+  for (let at = 0; at < positions.length; at += 3) {
+    const value = positions[at + axis];
+    // Not 0.5: data in tenths of a step would sit on that edge.
+    steps[at] = value >= low && value <= high ? ((value - origin) * factor + 0.4637) | 0 : -1;
+  }
+}
+
+function numberVoxels(table: VoxelTable, steps: Int32Array, voxels: Int32Array): void {
+  for (let row = 0; row < voxels.length; row++) {
+    const x = steps[3 * row];
+    const y = steps[3 * row + 1];
+    const z = steps[3 * row + 2];
+    voxels[row] = (x | y | z) < 0 ? -1 : table.numberOf((x / STEPS) | 0, (y / STEPS) | 0, (z / STEPS) | 0);
+  }
+}
+
+function addToSums(sums: Float64Array, voxels: Int32Array, steps: Int32Array, colors?: Uint8Array): void {
+  for (let row = 0; row < voxels.length; row++) {
+    const at = 7 * voxels[row];
+    if (at < 0) continue;
+    sums[at] += steps[3 * row];
+    sums[at + 1] += steps[3 * row + 1];
+    sums[at + 2] += steps[3 * row + 2];
+    sums[at + 6]++;
+    if (!colors) continue;
+    sums[at + 3] += colors[3 * row];
+    sums[at + 4] += colors[3 * row + 1];
+    sums[at + 5] += colors[3 * row + 2];
+  }
+}
+
 /** Averages the points in each cube of `size` metres, which evens out a scan's density. */
 export function voxelize(
   { positions, colors }: Pick<Cloud, 'positions' | 'colors'>,
   frame: SceneFrame,
   size: number,
 ): Voxels {
-  const { box } = frame;
   const { axes, origin, factors } = mappingOf(frame);
   const step = size / STEPS;
-  const [ax, ay, az] = axes;
-  const [x0, y0, z0] = origin;
-  const [sx, sy, sz] = factors.map((factor) => factor / step);
   const table = new VoxelTable();
-  const voxelOfRow = new Int32Array(positions.length / 3).fill(-1);
-  for (let row = 0; row < voxelOfRow.length; row++) {
-    if (!boxHolds(box, positions, row)) continue;
-    // Not 0.5: data in tenths of a step would sit on that edge.
-    const x = ((positions[3 * row + ax] - x0) * sx + 0.4637) | 0;
-    const y = ((positions[3 * row + ay] - y0) * sy + 0.4637) | 0;
-    const z = ((positions[3 * row + az] - z0) * sz + 0.4637) | 0;
-    const at = 7 * (voxelOfRow[row] = table.numberOf((x / STEPS) | 0, (y / STEPS) | 0, (z / STEPS) | 0));
-    const { sums } = table;
-    sums[at] += x;
-    sums[at + 1] += y;
-    sums[at + 2] += z;
-    sums[at + 6]++;
-    if (!colors) continue;
-    sums[at + 3] += colors[3 * row];
-    sums[at + 4] += colors[3 * row + 1];
-    sums[at + 5] += colors[3 * row + 2];
+  const voxelOfRow = new Int32Array(positions.length / 3);
+  const steps = new Int32Array(3 * BLOCK_ROWS);
+  // Short passes over a block let the processor overlap the table's cache misses.
+  for (let first = 0; first < voxelOfRow.length; first += BLOCK_ROWS) {
+    const block = positions.subarray(3 * first, 3 * (first + BLOCK_ROWS));
+    const voxels = voxelOfRow.subarray(first, first + BLOCK_ROWS);
+    axes.forEach((axis, i) => roundToSteps(block, axis, frame.box, origin[i], factors[i] / step, steps.subarray(i)));
+    numberVoxels(table, steps, voxels);
+    addToSums(table.sums, voxels, steps, colors?.subarray(3 * first));
   }
   const { sums, count } = table;
   const values = new Float32Array(count * SCENE_STRIDE);

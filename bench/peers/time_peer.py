@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import statistics
 import sys
 import time
@@ -14,6 +15,9 @@ import torch
 from networks import NETWORKS
 
 warnings.simplefilter("ignore")
+# PyTorch prints the graph of an export that fails, which must not mix with the replies.
+replies = os.fdopen(os.dup(1), "w")
+os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def eager(network, _example, threads, device):
@@ -64,4 +68,4 @@ def measure(network, file, batch, threads, lanes, seconds, device):
 
 
 for line in sys.stdin:
-    print(json.dumps(measure(**json.loads(line))), flush=True)
+    print(json.dumps(measure(**json.loads(line))), file=replies, flush=True)

@@ -1,8 +1,10 @@
+import { zeros, zerosLike } from '../../cloud/arena.js';
 import { pointCount, type HostSelection } from './host.js';
 
 export function joinArrays<A extends Float32Array | Int32Array>(parts: A[]): A {
   if (parts.length === 1) return parts[0];
-  const joined = new (parts[0].constructor as new (length: number) => A)(
+  const joined = zerosLike(
+    parts[0],
     parts.reduce((total, part) => total + part.length, 0),
   );
   parts.reduce((at, part) => (joined.set(part, at), at + part.length), 0);
@@ -16,7 +18,7 @@ function pairCount(selections: HostSelection[]): number {
 /** The support row of each pair, counted through the whole batch. */
 export function batchIndex(selections: HostSelection[]): Int32Array {
   if (selections.length === 1) return selections[0].index;
-  const rows = new Int32Array(pairCount(selections));
+  const rows = zeros(Int32Array, pairCount(selections));
   let at = 0;
   selections.forEach(({ index, support }, cloud) => {
     const first = cloud * pointCount(support);
@@ -27,7 +29,7 @@ export function batchIndex(selections: HostSelection[]): Int32Array {
 
 /** The output row of each pair, `query * bins + bin`, counted through the whole batch. */
 export function batchSegments(selections: HostSelection[]): Int32Array {
-  const segments = new Int32Array(pairCount(selections));
+  const segments = zeros(Int32Array, pairCount(selections));
   let at = 0;
   let first = 0;
   for (const { queries, bin, binCount, starts, k = 1 } of selections) {
@@ -44,10 +46,10 @@ export function groupBy(
   members: Int32Array,
   keyCount: number,
 ): { starts: Int32Array; members: Int32Array } {
-  const next = new Int32Array(keyCount + 2);
+  const next = zeros(Int32Array, keyCount + 2);
   for (let i = 0; i < keys.length; i++) next[keys[i] + 2]++;
   for (let key = 2; key < next.length; key++) next[key] += next[key - 1];
-  const grouped = new Int32Array(keys.length);
+  const grouped = zeros(Int32Array, keys.length);
   for (let i = 0; i < keys.length; i++) grouped[next[keys[i] + 1]++] = members[i];
   return { starts: next.subarray(0, keyCount + 1), members: grouped };
 }

@@ -1,3 +1,4 @@
+import { zeros } from '../../cloud/arena.js';
 import { mortonCodes, snapToCells, sortCodes, takeRows, type Rows } from '../../cloud/lattice.js';
 import { nearestCells } from '../../cloud/neighbours.js';
 import { spreadIndices } from '../../cloud/sampling.js';
@@ -41,7 +42,7 @@ function cellsOf(points: HostPoints): Int32Array {
 function pairOffsets({ queries, support, index, k = 1 }: HostSelection, scale: number): Float32Array {
   const { values: from, stride, dimensions } = queries;
   const to = support.values;
-  const offsets = new Float32Array(index.length * (dimensions + 1));
+  const offsets = zeros(Float32Array, index.length * (dimensions + 1));
   for (let pair = 0, query = 0, at = 0; pair < index.length; query += stride) {
     for (const end = pair + k; pair < end; pair++) {
       const neighbour = index[pair] * stride;
@@ -59,7 +60,7 @@ export function blendWeights(selection: HostSelection): Float32Array {
   const { k = 1, queries } = selection;
   const offsets = pairOffsets(selection, 1);
   const width = queries.dimensions + 1;
-  const weights = new Float32Array(selection.index.length);
+  const weights = zeros(Float32Array, selection.index.length);
   for (let first = 0; first < weights.length; first += k) {
     let total = 0;
     for (let pair = first; pair < first + k; pair++) {
@@ -80,7 +81,7 @@ function nearestBins(
 ): Int32Array {
   const edges = binEdges(bins);
   const k = (index.length * stride) / from.length;
-  const bin = new Int32Array(index.length);
+  const bin = zeros(Int32Array, index.length);
   for (let pair = 0, query = 0; pair < index.length; query += stride) {
     for (const end = pair + k; pair < end; pair++) {
       const neighbour = index[pair] * stride;
@@ -115,7 +116,7 @@ export const hostGeometry: Geometry<Float32Array, HostPoints, HostSelection> = {
 
   nearest(queries, support, { k, bins }) {
     const index = nearestCells(cellsOf(queries), cellsOf(support), k);
-    const bin = bins ? nearestBins(queries, support.values, index, bins) : new Int32Array(index.length);
+    const bin = bins ? nearestBins(queries, support.values, index, bins) : zeros(Int32Array, index.length);
     return { queries, support, index, k, bin, binCount: bins ? binCount(bins) : 1 };
   },
 
@@ -124,9 +125,9 @@ export const hostGeometry: Geometry<Float32Array, HostPoints, HostSelection> = {
     const n = pointCount(points);
     const edges = binEdges(bins);
     const limit = bins.radius ** 2;
-    const starts = new Int32Array(n + 1);
-    const index = new Int32Array(n * n);
-    const bin = new Int32Array(n * n);
+    const starts = zeros(Int32Array, n + 1);
+    const index = zeros(Int32Array, n * n);
+    const bin = zeros(Int32Array, n * n);
     let pairs = 0;
     for (let query = 0; query < n; query++) {
       const x = values[query * stride];
@@ -147,7 +148,7 @@ export const hostGeometry: Geometry<Float32Array, HostPoints, HostSelection> = {
   },
 
   channels({ values, stride }, { from, to, scale, shift }) {
-    const picked = new Float32Array((values.length / stride) * (to - from));
+    const picked = zeros(Float32Array, (values.length / stride) * (to - from));
     for (let row = 0, at = 0; row < values.length; row += stride) {
       for (let channel = from; channel < to; channel++) picked[at++] = values[row + channel] * scale + shift;
     }

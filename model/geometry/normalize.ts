@@ -1,3 +1,4 @@
+import { zeros } from '../../cloud/arena.js';
 import { axisRange, snapToCells, TINY, type Rows } from '../../cloud/lattice.js';
 
 const { fround } = Math;
@@ -18,8 +19,8 @@ export const HEADING_STEPS = HEADING_VECTORS.map((vector) => vector.map((value) 
 function tightestHeading(rows: Rows): number {
   const cells = snapToCells({ ...rows, dimensions: 2 }, FOOTPRINT_TOP);
   // Only the two ends of each column of cells can be outermost.
-  const lowest = new Int32Array(FOOTPRINT_TOP + 1).fill(FOOTPRINT_TOP + 1);
-  const highest = new Int32Array(FOOTPRINT_TOP + 1).fill(-1);
+  const lowest = zeros(Int32Array, FOOTPRINT_TOP + 1).fill(FOOTPRINT_TOP + 1);
+  const highest = zeros(Int32Array, FOOTPRINT_TOP + 1).fill(-1);
   for (let i = 0; i < cells.length; i += 3) {
     lowest[cells[i]] = Math.min(lowest[cells[i]], cells[i + 1]);
     highest[cells[i]] = Math.max(highest[cells[i]], cells[i + 1]);

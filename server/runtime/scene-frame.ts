@@ -32,22 +32,24 @@ export interface FramedScene extends Voxels {
   assumed: Assumptions;
 }
 
-/** The model's belief that these voxels are z-up, from two crops of the lowest storey like those that it was trained on. */
+/** The model's belief that these voxels are z-up, from a crop of the lowest storey and, in any doubt, a second. */
 async function uprightness(model: Model, all: Float32Array): Promise<number> {
   const voxels = takeRows(all, SCENE_STRIDE, storeyRows(all, findStoreys(all)[0]));
   const { trainedPoints, channels, tiling } = model.metadata;
   const ranges = [0, 1, 2].map((axis) => axisRange(sceneRows(voxels), axis));
   const sceneSize = ranges.map(([low, high]) => high - low);
-  const samples = [0.3, 0.7].map((share) => {
+  const beliefAt = async (share: number): Promise<number> => {
     const [x, y] = ranges.map(([low, high]) => low + share * (high - low));
     // The point aimed at may lie outside the building: start from the voxel nearest to it.
     const at = voxelsAround(voxels, x, y, 1)[0] * SCENE_STRIDE;
     const centre: [number, number] = [voxels[at], voxels[at + 1]];
     const members = voxelsAround(voxels, ...centre, trainedPoints);
     const floor = tiling?.margin === 0 ? groundLevel(voxels) : undefined;
-    return { points: tileInput(voxels, members, trainedPoints, { centre, floor, sceneSize }, channels).points };
-  });
-  return (await model.predict(samples)).reduce((sum, { upright = 1 }) => sum + upright / samples.length, 0);
+    const { points } = tileInput(voxels, members, trainedPoints, { centre, floor, sceneSize }, channels);
+    return (await model.predict([{ points }]))[0].upright ?? 1;
+  };
+  const first = await beliefAt(0.3);
+  return first > 0.99 ? first : (first + (await beliefAt(0.7))) / 2;
 }
 
 function checkBounds(model: Model, cloud: Cloud, bounds: CloudBounds, options: SegmentOptions): void {

@@ -1,8 +1,9 @@
+import { withArena } from '../../cloud/arena.js';
 import { InputError } from '../../cloud/errors.js';
 import { Random } from '../../cloud/random.js';
 import type { HostVariant } from '../../export/index.js';
 import { dimensionsOf, type ModelMetadata } from '../../model/metadata.js';
-import type { ModelFile } from './catalog.js';
+import type { ModelSource } from './catalog.js';
 import { startEngine, type Engine } from './engine.js';
 import type { Model, Prediction, Sample } from './model.js';
 import { chooseProvider, type Provider } from './provider.js';
@@ -51,7 +52,7 @@ function checkSample(
 function sessionOn(
   engine: Engine,
   { feedsFor }: HostVariant,
-  { name, metadata }: ModelFile,
+  { name, metadata }: ModelSource,
   provider: 'cpu' | 'cuda',
 ): Session {
   const layout = { stride: metadata.channels.length, dimensions: dimensionsOf(metadata) };
@@ -59,10 +60,9 @@ function sessionOn(
   const pointsPerRun = POINTS_PER_RUN[provider] / (metadata.architecture === 'scn-fast' ? 1 : 8);
 
   async function run(batch: Sample[]): Promise<Prediction[]> {
-    const feeds = feedsFor(batch.map(({ points }) => ({ values: points, ...layout })));
-    const { probabilities, upright } = await engine.run(
-      feeds,
-      metadata.categories && batch.map(({ category }) => category ?? 0),
+    const { probabilities, upright } = await withArena(
+      () => feedsFor(batch.map(({ points }) => ({ values: points, ...layout }))),
+      (feeds) => engine.run(feeds, metadata.categories && batch.map(({ category }) => category ?? 0)),
     );
     const size = probabilities.length / batch.length;
     return batch.map((_, i) => ({
@@ -99,7 +99,7 @@ function sessionOn(
   };
 }
 
-export async function openSession(file: ModelFile, options: SessionOptions): Promise<Session> {
+export async function openSession(file: ModelSource, options: SessionOptions): Promise<Session> {
   const provider = await chooseProvider(options.provider);
   const variant = variantFor(file, provider, options.precision);
   return sessionOn(

@@ -3,7 +3,7 @@ import { exportHostVariant, exportProgram, type HostVariant } from '../../export
 import type { Feeds } from '../../export/lower/host-context.js';
 import { joinArrays } from '../../model/geometry/batch.js';
 import { pointCount, type HostPoints } from '../../model/geometry/host.js';
-import type { ModelFile } from './catalog.js';
+import type { ModelFile, ModelSource } from './catalog.js';
 
 const FAST_PRECISION = { cpu: 'int8', cuda: 'fp16' } as const;
 
@@ -13,9 +13,10 @@ function plainFeeds(batch: HostPoints[]): Feeds {
 }
 
 /** The fastest form of the file's function on a provider. A file that holds no program runs as it is. */
-export function variantFor({ onnx, metadata }: ModelFile, provider: 'cpu' | 'cuda', wanted = 'auto'): HostVariant {
-  const program = readProgram(onnx);
-  if (!program) return { onnx, feedsFor: plainFeeds };
+export function variantFor(source: ModelSource, provider: 'cpu' | 'cuda', wanted = 'auto'): HostVariant {
+  const { metadata } = source;
+  const program = 'program' in source ? source.program : readProgram(source.onnx);
+  if (!program) return { onnx: (source as ModelFile).onnx, feedsFor: plainFeeds };
   const fast = FAST_PRECISION[provider];
   const precision = wanted === 'auto' && metadata.precisions?.includes(fast) ? fast : 'fp32';
   // The graph's own way to a ball's sums would fill even a GPU's memory.
