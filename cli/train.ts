@@ -52,5 +52,7 @@ export async function train(flags: TrainFlags): Promise<void> {
       console.log(`epoch ${epoch}/${recipe.epochs}  loss ${loss.toFixed(3)}  ${score}  ${seconds.toFixed(1)} s`);
     },
   }).finally(() => bar.stop());
-  console.log(`Trained ${settings.card.training}. To use it: shapecontext serve --models ${flags.out}`);
+  console.log(
+    `Trained for ${settings.card.training}.\nUse it with --model ${flags.out}, or serve it with --models ${flags.out} as ?model=model.`,
+  );
 }

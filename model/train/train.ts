@@ -102,8 +102,8 @@ export async function trainOn(
   const batches = loop.validate();
   settings.temperature = fitTemperature(settings, batches);
   const headline = HEADLINE[settings.task];
-  const minutes = Math.round(history.reduce((total, { cpuSeconds }) => total + cpuSeconds, 0) / 60);
-  settings.card.training = `${recipe.epochs} epochs on the ${trainingDevice.toUpperCase()}, ${minutes} core-minutes`;
+  const minutes = Math.ceil(history.reduce((total, { cpuSeconds }) => total + cpuSeconds, 0) / 60);
+  settings.card.training = `${recipe.epochs} epoch${recipe.epochs === 1 ? '' : 's'} on the ${trainingDevice.toUpperCase()}, ${minutes} core-minutes`;
   settings.card.scores = {
     [`validation ${headline}`]: Number(validationScores(settings, batches)[headline]?.toFixed(4)),
   };

@@ -65,7 +65,8 @@ export class ModelFolder {
     const { logger, metrics } = this.services;
     this.tried.set(path, stamp);
     try {
-      if (!id) throw new InputError('Name it NAME.onnx, NAME/VERSION.onnx or NAME/VERSION/model.onnx.');
+      if (!id)
+        throw new InputError('Name it NAME.onnx, NAME/model.onnx, NAME/VERSION.onnx or NAME/VERSION/model.onnx.');
       const model = new ServedModel(id.name, id.version, path, this.services);
       await model.load();
       this.replace(path, model);

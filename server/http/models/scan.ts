@@ -9,8 +9,8 @@ export interface FoundFile {
   id?: { name: string; version: string };
 }
 
-/** `NAME.onnx` (version 1), `NAME/VERSION.onnx`, or `NAME/VERSION/model.onnx` as in a Triton repository. */
-const LAYOUT = /^([^/]+?)(?:\/0*(\d{1,15})(?:\/model)?)?\.onnx$/i;
+/** `NAME.onnx` or `NAME/VERSION.onnx`, or either as a folder that holds `model.onnx`, as `train` and Triton have it. */
+const LAYOUT = /^([^/]+?)(?:\/0*(\d{1,15}))?(?:\/model)?\.onnx$/i;
 const MAX_DEPTH = 3;
 
 function ignoreVanished(error: NodeJS.ErrnoException): undefined {
