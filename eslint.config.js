@@ -40,7 +40,7 @@ function borderRules(folder) {
 }
 
 export default tseslint.config(
-  { ignores: ['dist', 'runs'] },
+  { ignores: ['dist', 'runs', 'peers'] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

@@ -9,7 +9,10 @@ import { kernelName, type Layer, type Program } from './program.js';
 
 const { onnx } = onnxProto;
 
-/** The steps that the graph was lowered from, so that the server can lower them again in a faster way. */
+/**
+ * The steps that the graph was lowered from, so that the server can lower them again in a faster way. If the meaning
+ * of a step ever changes, so must this key: older files then simply run as they are.
+ */
 const PROGRAM_KEY = 'shapecontext.program';
 
 function digestOf(node: Onnx.INodeProto[] | null | undefined, program: object): string {

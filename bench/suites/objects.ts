@@ -43,7 +43,8 @@ export async function objects(bench: Workbench): Promise<void> {
   const server = await startServer(['--models', bench.folder, '--provider', provider]);
 
   const table: string[][] = [];
-  for (const [i, { title, peer: network, points = 1024, ...row }] of rows.entries()) {
+  // The first row is run twice, and counts once: a new process takes some seconds to reach its steady speed.
+  for (const [i, { title, peer: network, points = 1024, ...row }] of [[0, rows[0]] as const, ...rows.entries()]) {
     const clouds = bench.clouds(points);
     const file = bench.save(clouds);
     const job: Job = { file, provider, seconds, up: 'z', batch: 1, threads: 1, ...row };
@@ -68,7 +69,7 @@ export async function objects(bench: Workbench): Promise<void> {
     const overHttp = http
       ? [peerAlone, peerLoaded].map((time, i) => `${ms(http[i])} = ${(time / http[i]).toFixed(1)}x`)
       : ['', ''];
-    table.push([title, PEER_NAMES[network], versus(alone, peerAlone), versus(loaded, peerLoaded), ...overHttp]);
+    table[i] = [title, PEER_NAMES[network], versus(alone, peerAlone), versus(loaded, peerLoaded), ...overHttp];
   }
   await server.stop();
   printTable(
