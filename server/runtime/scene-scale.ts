@@ -61,9 +61,14 @@ export function checkIndoor(voxels: Float32Array, [width, depth, height]: number
     columns.set(column, after);
     cubes++;
   }
-  let walls = 0;
-  for (const bits of columns.values()) walls += +((bits & (bits >> 1) & (bits >> 2) & (bits >> 3)) !== 0);
-  const sparse = wide && voxels.length / SCENE_STRIDE < 4.5 * cubes;
+  let [walls, roofed] = [0, 0];
+  for (const bits of columns.values()) {
+    walls += +((bits & (bits >> 1) & (bits >> 2) & (bits >> 3)) !== 0);
+    // Something lies 2 m or more above its lowest cube.
+    roofed += +(bits >> 8 >= (bits & -bits));
+  }
+  // A street swept from a car is as dense as a thinned scan of a building, but has no ceiling.
+  const sparse = wide && voxels.length / SCENE_STRIDE < (roofed > columns.size / 2 ? 3 : 4.5) * cubes;
   if (!sparse && (walls > 0.01 * columns.size || (!wide && height < 1.3))) return;
   const size = [width, depth, height].map((length) => length.toFixed(0)).join(' × ');
   const evidence = sparse ? 'its points are too far apart to show furniture' : 'it has no walls';
