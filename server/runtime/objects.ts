@@ -10,7 +10,9 @@ import type { Model, Prediction, Sample } from './model.js';
 import type { UpOption } from './options.js';
 
 /** Where z-up is at least this sure, y-up is not tried. */
-const SURELY_UPRIGHT = 0.99;
+const SURELY_UPRIGHT = 0.999;
+/** How much a sure class counts beside uprightness, as a box looks upright on any side. Both are from validation data. */
+const CLASS_WEIGHT = 4;
 
 const TASK_USES: Record<Task, string> = {
   classify: 'classifies objects: use classify',
@@ -97,7 +99,12 @@ export interface ObjectAnswer extends Prediction {
   posed: PosedObject;
 }
 
-/** Predicts each object the right way up: as told or, for `auto`, z-up or y-up, whichever the model finds more upright. */
+function plausibility({ metadata }: Model, { probabilities, upright = 1 }: Prediction): number {
+  const sureness = metadata.task === 'classify' ? Math.log(Math.max(...probabilities)) : 0;
+  return Math.log((upright + 1e-7) / (1 - upright + 1e-7)) + CLASS_WEIGHT * sureness;
+}
+
+/** Predicts each object the right way up: as told or, for `auto`, z-up or y-up, whichever the model finds more plausible. */
 export async function predictUpright(
   model: Model,
   objects: LocalObject[],
@@ -117,7 +124,7 @@ export async function predictUpright(
     'y',
   );
   doubtful.forEach((i, at) => {
-    if ((turned[at].upright ?? 0) > (answers[i].upright ?? 1)) answers[i] = turned[at];
+    if (plausibility(model, turned[at]) > plausibility(model, answers[i])) answers[i] = turned[at];
   });
   return answers;
 }
