@@ -7,7 +7,7 @@ import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { encodeNpy } from '../../cloud/formats/npy.js';
 import { generateSample } from '../../cloud/samples.js';
 import type * as Http from '../../server/http/index.js';
-import { requestBodyOf } from '../../server/http/worker/replies.js';
+import { requestBodyOf } from '../../cloud/request-body.js';
 import { writeTinyModels } from '../support/models.js';
 import type { LogLine } from '../support/server.js';
 import { post, type Answer } from './contract.js';

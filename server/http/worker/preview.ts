@@ -1,20 +1,12 @@
 import { nearestRows } from '../../../cloud/carry.js';
 import { rowCount, type Cloud } from '../../../cloud/cloud.js';
+import { rowsWhere } from '../../../cloud/lattice.js';
 import { sampleSurface } from '../../../cloud/mesh.js';
 import { localObject } from '../../../cloud/object.js';
 
 const HEADER_BYTES = 40;
 /** A mesh with fewer vertices would look bare, so this many points of its surface stand in for them. */
 const SURFACE_POINTS = 20_000;
-
-function finiteRows({ positions }: Cloud): Uint32Array {
-  const rows = new Uint32Array(positions.length / 3);
-  let count = 0;
-  for (let row = 0; row < rows.length; row++) {
-    if (Number.isFinite(positions[3 * row] + positions[3 * row + 1] + positions[3 * row + 2])) rows[count++] = row;
-  }
-  return rows.subarray(0, count);
-}
 
 /** Points of a mesh's surface, and the row of the vertex nearest to each. */
 function surfaceOf(mesh: Cloud): { surface: Cloud; rowOf: Int32Array } {
@@ -29,7 +21,9 @@ export function encodePreview(cloud: Cloud, max: number): Uint8Array {
   const bare = cloud.dimensions === 3 && cloud.triangles?.length && rowCount(cloud) < SURFACE_POINTS;
   const { surface, rowOf } = bare ? surfaceOf(cloud) : { surface: cloud, rowOf: undefined };
   const { positions, colors } = surface;
-  const finite = finiteRows(surface);
+  const finite = rowsWhere(rowCount(surface), (row) =>
+    Number.isFinite(positions[3 * row] + positions[3 * row + 1] + positions[3 * row + 2]),
+  );
   const count = Math.min(max, finite.length);
   const buffer = new ArrayBuffer(HEADER_BYTES + count * (colors ? 19 : 16));
 

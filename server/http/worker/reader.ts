@@ -8,7 +8,8 @@ import { relayedPredict } from '../pool/relay.js';
 import { serveTasks } from '../pool/serve-tasks.js';
 import { answer } from './answer.js';
 import { encodePreview } from './preview.js';
-import { binaryReply, jsonReply, requestBodyOf } from './replies.js';
+import { requestBodyOf } from '../../../cloud/request-body.js';
+import { binaryReply, jsonReply } from './replies.js';
 import { readOneCloud } from './upload.js';
 
 type Job = { call: Call } & Movable;

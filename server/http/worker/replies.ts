@@ -1,4 +1,3 @@
-import { rowCount, type Cloud } from '../../../cloud/cloud.js';
 import { buffersOf, type Reply } from '../call.js';
 
 /** A longer text is encoded here, since encoding it would hold up the main thread. */
@@ -16,13 +15,3 @@ export function jsonTextReply(text: string): Reply {
 }
 
 export const jsonReply = (value: unknown): Reply => jsonTextReply(JSON.stringify(value));
-
-/** A cloud as the JSON body of a request. */
-export function requestBodyOf(cloud: Cloud): { points: number[][] } {
-  const { positions, dimensions, colors } = cloud;
-  const row = (_: unknown, index: number): number[] => [
-    ...positions.subarray(3 * index, 3 * index + dimensions),
-    ...(colors?.subarray(3 * index, 3 * index + 3) ?? []),
-  ];
-  return { points: Array.from({ length: rowCount(cloud) }, row) };
-}
