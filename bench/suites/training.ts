@@ -71,7 +71,12 @@ export async function training(bench: Workbench): Promise<void> {
       upright: true,
     }));
     const learner = new Learner(checkpoint, buildNetwork(settings));
-    const optimizer = new Optimizer({ optimizer: 'adamw', learningRate: 1e-3, weightDecay: 0.01 });
+    const optimizer = new Optimizer({
+      optimizer: 'adamw',
+      wideProducts: 'float32',
+      learningRate: 1e-3,
+      weightDecay: 0.01,
+    });
     const ours = await bestTime(RUNS, () => {
       const gradients = learner.gradients(
         samples,

@@ -1,8 +1,22 @@
 import type { Weight, Weights } from '../weights.js';
-import type { Recipe } from './recipe.js';
+import type { Recipe, WideProducts } from './recipe.js';
 import { orthogonalize } from './tensorflow/orthogonalize.js';
 
 const [BETA1, BETA2, MUON_MOMENTUM] = [0.9, 0.99, 0.95];
+/** Muon takes a wide matrix in bands of this many rows: whole, a 1,024-wide one costs as much as the rest of the step. */
+const MUON_BAND = 256;
+
+/** Evens out a matrix's singular values in place, at the size of an AdamW step, so that both share one learning rate. */
+function whiten(matrix: Float32Array, columns: number, wideProducts: WideProducts): void {
+  const rows = matrix.length / columns;
+  let squares = 1e-30;
+  for (let i = 0; i < matrix.length; i++) squares += matrix[i] * matrix[i];
+  const shrink = squares ** -0.5;
+  for (let i = 0; i < matrix.length; i++) matrix[i] *= shrink;
+  const direction = orthogonalize(matrix, [rows, columns], wideProducts);
+  const size = 0.2 * Math.sqrt(Math.max(rows, columns));
+  for (let i = 0; i < matrix.length; i++) matrix[i] = direction[i] * size;
+}
 
 /** A linear warm-up over the first 3% of training, then cosine decay to nearly zero. `progress` runs from 0 to 1. */
 export function rateFactor(progress: number): number {
@@ -12,7 +26,7 @@ export function rateFactor(progress: number): number {
 /** AdamW, or Muon for the hidden matrices and AdamW for the rest. `state` holds the moments, to resume from. */
 export class Optimizer {
   constructor(
-    private readonly recipe: Pick<Recipe, 'optimizer' | 'learningRate' | 'weightDecay'>,
+    private readonly recipe: Pick<Recipe, 'optimizer' | 'wideProducts' | 'learningRate' | 'weightDecay'>,
     readonly state: Weights = new Map(),
   ) {}
 
@@ -52,18 +66,14 @@ export class Optimizer {
 
   private muon(name: string, weight: Weight, gradient: Float32Array): Float32Array {
     const momentum = this.moment(`${name}.first`, weight);
-    let squares = 1e-30;
     for (let i = 0; i < gradient.length; i++) {
       momentum[i] = MUON_MOMENTUM * momentum[i] + gradient[i];
       gradient[i] += MUON_MOMENTUM * momentum[i];
-      squares += gradient[i] * gradient[i];
     }
-    const shrink = squares ** -0.5;
-    for (let i = 0; i < gradient.length; i++) gradient[i] *= shrink;
-    const direction = orthogonalize(gradient, weight.shape);
-    // The size of an AdamW step, so that both share one learning rate.
-    const size = 0.2 * Math.sqrt(Math.max(...weight.shape));
-    for (let i = 0; i < direction.length; i++) direction[i] *= size;
-    return direction;
+    const [rows, columns] = weight.shape;
+    const band = columns > MUON_BAND ? Math.ceil(rows / Math.ceil(rows / MUON_BAND)) : rows;
+    for (let row = 0; row < rows; row += band)
+      whiten(gradient.subarray(row * columns, (row + band) * columns), columns, this.recipe.wideProducts);
+    return gradient;
   }
 }

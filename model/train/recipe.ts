@@ -15,11 +15,13 @@ export const recipeSchema = z.strictObject({
   tiling: tilingSchema.partial().optional(),
   alignHeading: z.boolean().optional(),
   points: z.int().min(32).optional(),
-  /** Runs the first `share` of the epochs on fewer points, which is far cheaper for the paper's networks. */
-  early: z.strictObject({ points: z.int().min(32), share }).optional(),
+  /** Stages on fewer points, each `until` a share of the run: far cheaper for the paper's networks. */
+  early: z.array(z.strictObject({ points: z.int().min(32), until: share })).optional(),
   epochs: z.int().positive(),
   batchSize: z.int().min(2),
   optimizer: z.enum(['adamw', 'muon']),
+  /** bfloat16 is twice as fast on a processor with AVX-512 BF16, and slower on one without. */
+  wideProducts: z.enum(['float32', 'bfloat16']),
   learningRate: z.number().positive(),
   weightDecay: z.number().nonnegative(),
   labelSmoothing: share,
@@ -32,6 +34,7 @@ export const recipeSchema = z.strictObject({
   seed: z.int().min(0).max(1e6),
 });
 export type Recipe = z.infer<typeof recipeSchema>;
+export type WideProducts = Recipe['wideProducts'];
 export const recipeChangesSchema = recipeSchema.partial();
 
 /** `examples` is the size of the training set: a small one needs more passes, in smaller batches. */
@@ -44,9 +47,10 @@ export function completeRecipe(changes: Partial<Recipe>, task: Task, examples: n
     epochs: task === 'scene' ? 20 : small ? 60 : 40,
     batchSize: task === 'scene' && architecture === 'scn-fast' ? 4 : small || architecture !== 'scn-fast' ? 16 : 48,
     optimizer: 'muon',
+    wideProducts: 'float32',
     learningRate: 0.004,
     weightDecay: 0.05,
-    labelSmoothing: task === 'classify' ? 0.2 : 0.1,
+    labelSmoothing: { classify: 0.2, parts: 0, scene: 0.1 }[task],
     balance: 0.5,
     augment: 'full',
     validationShare: small ? 0.15 : 0.05,

@@ -103,7 +103,7 @@ export async function trainOn(
   settings.temperature = fitTemperature(settings, batches);
   const headline = HEADLINE[settings.task];
   const minutes = Math.ceil(history.reduce((total, { cpuSeconds }) => total + cpuSeconds, 0) / 60);
-  settings.card.training = `${recipe.epochs} epoch${recipe.epochs === 1 ? '' : 's'} on the ${trainingDevice.toUpperCase()}, ${minutes} core-minutes`;
+  settings.card.training = `${recipe.epochs} epoch${recipe.epochs === 1 ? '' : 's'} on the ${trainingDevice.toUpperCase()}, ${minutes} core-minute${minutes === 1 ? '' : 's'}`;
   settings.card.scores = {
     [`validation ${headline}`]: Number(validationScores(settings, batches)[headline]?.toFixed(4)),
   };

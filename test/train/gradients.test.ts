@@ -27,7 +27,7 @@ describeWith(['tensorflow'], 'hand-written gradients', () => {
         [6, 4],
         [4, 3],
       ],
-      ours: (x, w) => fast.matMul(x, w),
+      ours: (x, w) => fast.matMul(x, w, 'float32'),
       plain: (x, w) => x.matMul(w),
     },
     addBias: { shapes: [[6, 4], [4]], ours: (x, b) => fast.addBias(x, b), plain: (x, b) => x.add(b) },
@@ -139,6 +139,17 @@ describeWith(['tensorflow'], 'hand-written gradients', () => {
     tf.grads(plain)(inputs, dy).forEach((expected: any, i: number) =>
       expect(largestGap(found[i].dataSync(), expected.dataSync())).toBeLessThan(1e-4),
     );
+  });
+
+  test('a wide product in bfloat16 is rounded, and within 1% of float32', () => {
+    const [x, w, dy] = [0, 1, 2].map((i) => tf.randomNormal([128, 128], 0, 1, 'float32', i + 1));
+    const [exact, rounded] = ['float32', 'bfloat16'].map((type) => {
+      const { value, gradient } = fast.matMul(x, w, type);
+      return tf.stack([value, ...gradient(dy, [true, true])]);
+    });
+    const error = rounded.sub(exact).norm().div(exact.norm()).arraySync();
+    expect(error).toBeGreaterThan(1e-4);
+    expect(error).toBeLessThan(0.01);
   });
 
   test('repeated points share the gradient of a maximum', () => {

@@ -1,19 +1,32 @@
 /** Operations with their gradients, on TensorFlow's own kernels where tfjs's are slow. Features are [rows, D] throughout. */
 import { NORM_EPSILON } from '../../weights.js';
-import { kernel, tf, type Tensor } from './backend.js';
+import type { WideProducts } from '../recipe.js';
+import { bfloat16Kernel, kernel, tf, type Tensor } from './backend.js';
 import type { Differentiable } from './tape.js';
 
-const product =
-  (name: string, [a, b]: string[]) =>
-  (first: boolean, second: boolean) => {
-    const run = kernel(name, { [a]: first, [b]: second });
-    return (x: Tensor, y: Tensor): Tensor => run(x, y)[0];
-  };
-const matrices = product('MatMul', ['transpose_a', 'transpose_b']);
-const batches = product('BatchMatMulV2', ['adj_x', 'adj_y']);
-/** `T` marks the side that is transposed. */
-export const [times, timesT, tTimes] = [matrices(false, false), matrices(false, true), matrices(true, false)];
-const [batchTimes, batchTimesT, batchTTimes] = [batches(false, false), batches(false, true), batches(true, false)];
+type Product = (x: Tensor, y: Tensor) => Tensor;
+
+/** `x y`, `x yᵀ` and `xᵀ y`. */
+function products(bind: typeof bfloat16Kernel, name: string, [transposeX, transposeY]: string[]): Product[] {
+  return [
+    [false, false],
+    [false, true],
+    [true, false],
+  ].map(([first, second]) => {
+    const run = bind(name, { [transposeX]: first, [transposeY]: second });
+    return (x, y) => run(x, y)[0];
+  });
+}
+const MATRIX_PRODUCTS = {
+  float32: products(kernel, 'MatMul', ['transpose_a', 'transpose_b']),
+  bfloat16: products(bfloat16Kernel, 'MatMul', ['transpose_a', 'transpose_b']),
+};
+const [batchTimes, batchTimesT, batchTTimes] = products(kernel, 'BatchMatMulV2', ['adj_x', 'adj_y']);
+
+/** The products to use on a matrix of this shape. Narrow ones would save less than their casts cost. */
+export function productsFor(shape: number[], wideProducts: WideProducts): Product[] {
+  return MATRIX_PRODUCTS[Math.min(...shape) >= 128 ? wideProducts : 'float32'];
+}
 
 const normForward = kernel('FusedBatchNormV3', { epsilon: NORM_EPSILON, is_training: true }, 6);
 const normBackward = kernel('FusedBatchNormGradV3', { epsilon: NORM_EPSILON, is_training: true }, 5);
@@ -30,7 +43,8 @@ const scatter = (x: Tensor, rows: Tensor, count: number): Tensor => scatterKerne
 const widthOf = (x: Tensor): number => x.shape[x.rank - 1];
 const grouped = (x: Tensor, groups: number): Tensor => x.reshape([groups, -1, widthOf(x)]);
 
-export function matMul(x: Tensor, weights: Tensor): Differentiable {
+export function matMul(x: Tensor, weights: Tensor, wideProducts: WideProducts): Differentiable {
+  const [times, timesT, tTimes] = productsFor(weights.shape, wideProducts);
   return { value: times(x, weights), gradient: (dy, [dx]) => [dx ? timesT(dy, weights) : undefined, tTimes(x, dy)] };
 }
 

@@ -3,6 +3,7 @@ import type { Checkpoint } from '../../checkpoint.js';
 import { dimensionsOf } from '../../metadata.js';
 import type { Network, Outputs } from '../../ops.js';
 import type { Weight } from '../../weights.js';
+import type { WideProducts } from '../recipe.js';
 import { tf, type Tensor } from './backend.js';
 import { tensorOps } from './ops.js';
 import { Tape } from './tape.js';
@@ -16,6 +17,7 @@ export class Learner {
   constructor(
     private readonly checkpoint: Checkpoint,
     private readonly network: Network,
+    private readonly wideProducts: WideProducts = 'float32',
   ) {}
 
   /** With `random` it runs as in training, which moves batch norm's running statistics. */
@@ -53,7 +55,7 @@ export class Learner {
     const category =
       settings.categories &&
       tf.tensor2d(batch.map((cloud) => (settings.categories ?? []).map((_, i) => +(i === cloud.category))));
-    const ops = tensorOps({ clouds: batch.length, weights, tape, tensorOf, random });
+    const ops = tensorOps({ clouds: batch.length, weights, tape, wideProducts: this.wideProducts, tensorOf, random });
     return this.network(
       ops,
       batch.map(({ points }) => ({ values: points, ...layout })),

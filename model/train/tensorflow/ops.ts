@@ -3,6 +3,7 @@ import { joinArrays } from '../../geometry/batch.js';
 import { hostGeometry, pointCount, type HostPoints } from '../../geometry/host.js';
 import type { Ops } from '../../ops.js';
 import { denseWeights, NORM_EPSILON, type DenseWeights, type Weight, type Weights } from '../../weights.js';
+import type { WideProducts } from '../recipe.js';
 import { tf, type Tensor } from './backend.js';
 import * as fast from './gradients.js';
 import { TensorSelection } from './selection.js';
@@ -15,6 +16,7 @@ export interface Pass {
   clouds: number;
   weights: Weights;
   tape: Tape;
+  wideProducts: WideProducts;
   tensorOf(weight: Weight): Tensor;
   /** Given in training alone: it draws dropout's masks, and batch norm then uses and tracks the batch's statistics. */
   random?: Random;
@@ -27,7 +29,7 @@ function track(running: Weight, observed: Tensor): void {
 }
 
 /** `Ops` on TensorFlow, for one pass over one batch. */
-export function tensorOps({ clouds, weights, tape, tensorOf, random }: Pass): TensorOps {
+export function tensorOps({ clouds, weights, tape, wideProducts, tensorOf, random }: Pass): TensorOps {
   const constant = (parts: Float32Array[], width: number): Tensor => {
     const values = joinArrays(parts);
     return tf.tensor2d(values, [values.length / width, width]);
@@ -78,7 +80,7 @@ export function tensorOps({ clouds, weights, tape, tensorOf, random }: Pass): Te
       });
       const terms = inputs.map((x, i) => {
         const kernel = tensorOf(layer.kernels[i]);
-        return tape.run([x, kernel], () => fast.matMul(x, kernel));
+        return tape.run([x, kernel], () => fast.matMul(x, kernel, wideProducts));
       });
       const y = shift(terms.sort((a, b) => b.shape[0] - a.shape[0]).reduce(add), layer);
       return options.relu ? tape.run([y], () => fast.relu(y)) : y;

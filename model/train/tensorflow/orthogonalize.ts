@@ -1,11 +1,17 @@
+import type { WideProducts } from '../recipe.js';
 import { tf } from './backend.js';
-import { times, timesT, tTimes } from './gradients.js';
+import { productsFor } from './gradients.js';
 
 /** The Newton-Schulz polynomial of Muon (Jordan et al., 2024). */
 const [A, B, C] = [3.4445, -4.775, 2.0315];
 
 /** Moves every singular value of a matrix of norm 1 near to 1. */
-export function orthogonalize(values: Float32Array, [rows, columns]: number[]): Float32Array {
+export function orthogonalize(
+  values: Float32Array,
+  [rows, columns]: number[],
+  wideProducts: WideProducts,
+): Float32Array {
+  const [times, timesT, tTimes] = productsFor([rows, columns], wideProducts);
   const tall = rows > columns;
   const side = Math.min(rows, columns);
   let result = values;
