@@ -5,6 +5,7 @@ import { classTotals, type Source } from './feed.js';
 import { crossEntropy, type TrainingSample } from './loss.js';
 import { HEADLINE } from './metrics.js';
 import { Optimizer } from './optimizer.js';
+import { overlapLoss } from './overlap-loss.js';
 import type { EpochRecord, RunState } from './run-state.js';
 import { Learner } from './tensorflow/learner.js';
 import { validationLoss, validationScores, type ValidatedBatch } from './validation.js';
@@ -31,7 +32,7 @@ export class TrainingLoop {
     private readonly sources: { train: Source[]; validation: Source[] },
   ) {
     const { recipe, settings } = state;
-    this.learner = new Learner(state, network);
+    this.learner = new Learner(state, network, recipe.wideProducts);
     this.optimizer = new Optimizer(recipe, state.moments);
     this.draws = drawsOf(sources.train);
     this.stepsPerEpoch = Math.max(1, Math.floor(this.draws.length / recipe.batchSize));
@@ -48,12 +49,14 @@ export class TrainingLoop {
     // A stream for each epoch makes a resumed run the same as an unbroken one.
     const random = new Random(recipe.seed * 1009 + epoch + 1);
     const order = random.permutation(this.draws.length);
-    const points =
-      recipe.early && epoch < recipe.early.share * recipe.epochs ? recipe.early.points : settings.trainedPoints;
+    let points = settings.trainedPoints;
     const lossOptions = { labelSmoothing: recipe.labelSmoothing, classWeights: this.classWeights };
     const [started, cpuStarted] = [performance.now(), process.cpuUsage()];
     let [totalLoss, dataTime] = [0, 0];
     for (let i = 0; i < this.stepsPerEpoch; i++) {
+      const step = epoch * this.stepsPerEpoch + i + 1;
+      const progress = (step - 0.5) / (recipe.epochs * this.stepsPerEpoch);
+      points = recipe.early?.find(({ until }) => progress < until)?.points ?? settings.trainedPoints;
       const drawStarted = performance.now();
       const picks = order.subarray(i * recipe.batchSize, (i + 1) * recipe.batchSize);
       const samples = Array.from(picks, (pick) => this.draws[pick].draw(points, recipe.augment, random));
@@ -61,12 +64,12 @@ export class TrainingLoop {
       const gradients = this.learner.gradients(samples, random, (outputs) => {
         const { loss, slope } = crossEntropy(settings, samples, outputs, lossOptions);
         totalLoss += loss;
+        if (settings.task === 'parts') totalLoss += overlapLoss(settings, samples, outputs.logits, slope.logits);
         return slope;
       });
       if (!Number.isFinite(totalLoss))
         throw new InputError(`Training diverged in epoch ${epoch + 1}: lower the learning rate`);
-      const step = epoch * this.stepsPerEpoch + i + 1;
-      this.optimizer.update(weights, gradients, step, (step - 0.5) / (recipe.epochs * this.stepsPerEpoch));
+      this.optimizer.update(weights, gradients, step, progress);
       await onStep(step, totalLoss / (i + 1));
     }
     const batches = this.validate(points, MOST_VALIDATION_POINTS * (points / settings.trainedPoints));
