@@ -72,7 +72,7 @@ export function presetSettings(request: ModelRequest): ModelSettings {
     labels,
     categories,
     channels: scene ? [...axes, 'red', 'green', 'blue', ...inRoom] : axes,
-    minPoints: flat ? 16 : 32,
+    minPoints: flat ? 8 : 32,
     trainedPoints,
     maxPoints: Math.max(trainedPoints, paper ? 4096 : 65536),
     upright: !flat && architecture !== 'custom' && (!scene || tiling.indoor),
