@@ -67,7 +67,7 @@ export function hostContext(g: Graph, steps: Step[]): ContextSource & { feedsFor
           clouds.map((values) => values[step.id] as HostSelection),
         ),
       );
-      return lowerBallSums(g, name, x, width * step.width);
+      return lowerBallSums(g, name, x, width, step.width);
     },
     feedsFor(batch) {
       const clouds = batch.map((points) => runGeometry(steps, points));
