@@ -1,7 +1,7 @@
-import { readdir, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { InputError } from '../cloud/errors.js';
-import { isCloudFile } from '../cloud/read.js';
+import { findCloudFiles } from '../cloud/find.js';
 import { report } from './report.js';
 
 export interface Input {
@@ -19,11 +19,9 @@ export async function listInputs(paths: string[]): Promise<Input[]> {
       inputs.push({ path, name: basename(path) });
       continue;
     }
-    const names = (await readdir(path, { recursive: true })).filter(
-      (name) => isCloudFile(name) && !basename(name).startsWith('.'),
-    );
+    const names = await findCloudFiles(path);
     if (names.length === 0) report(new InputError(`${path} holds no point-cloud files`));
-    for (const name of names.sort()) inputs.push({ path: join(path, name), name });
+    for (const name of names) inputs.push({ path: join(path, name), name });
   }
   return inputs;
 }

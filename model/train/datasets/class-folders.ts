@@ -1,7 +1,7 @@
-import { readdir } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { InputError } from '../../../cloud/errors.js';
-import { isCloudFile, readCloudFile } from '../../../cloud/read.js';
+import { findCloudFiles } from '../../../cloud/find.js';
+import { readCloudFile } from '../../../cloud/read.js';
 import { withExample } from '../feed.js';
 import type { DatasetReader, Example, SplitName } from './dataset.js';
 import { uprightCloud } from './files.js';
@@ -24,10 +24,7 @@ export interface ListedFile {
 
 /** Every point-cloud file under a folder. One inside a folder named train, val or test is of that split. */
 export async function listCloudFiles(root: string): Promise<ListedFile[]> {
-  const names = (await readdir(root, { recursive: true })).filter(
-    (name) => isCloudFile(name) && !/(^|[\\/])(\.|__MACOSX|readme|licen[cs]e)/i.test(name),
-  );
-  return names.sort().map((name) => {
+  return (await findCloudFiles(root)).map((name) => {
     const folders = name.split(sep).slice(0, -1);
     const splitOf = (folder: string): SplitName | undefined =>
       Object.entries(SPLIT_FOLDERS).find(([key]) => key === folder.toLowerCase())?.[1];
