@@ -11,7 +11,7 @@ import { segment } from './server/runtime/segment.js';
 
 export interface EvaluateOptions extends Conditions, Omit<DatasetOptions, 'task'> {
   data: string;
-  /** By default the test split or, where the data has no splits, all of it. */
+  /** By default the test split, else the validation split, else all of the data. */
   split?: SplitName;
   /** Leaves the up axis for the model to find. */
   autoUp?: boolean;
@@ -20,15 +20,19 @@ export interface EvaluateOptions extends Conditions, Omit<DatasetOptions, 'task'
 
 export interface Evaluation extends Scores {
   model: string;
-  split: SplitName;
+  /** `all` for data that has no splits. */
+  split: SplitName | 'all';
   /** Objects or scans. */
   examples: number;
 }
 
-async function chooseSplit(dataset: Dataset, wanted?: SplitName): Promise<{ split: SplitName; examples: Example[] }> {
-  for (const split of wanted ? [wanted] : (['test', 'train'] as const)) {
+async function chooseSplit(
+  dataset: Dataset,
+  wanted?: SplitName,
+): Promise<{ split: Evaluation['split']; examples: Example[] }> {
+  for (const split of wanted ? [wanted] : (['test', 'validation', 'train'] as const)) {
     const examples = await dataset.split(split);
-    if (examples.length > 0) return { split, examples };
+    if (examples.length > 0) return { split: split === 'train' && !wanted ? 'all' : split, examples };
   }
   throw new InputError(`The data has no ${wanted} split`);
 }

@@ -18,7 +18,9 @@ export async function evaluateModel(
     ['class', 'count', 'accuracy', 'IoU'],
     ...scores.classes.map(({ label, count, accuracy, iou }) => [label, String(count), percent(accuracy), percent(iou)]),
   ]);
-  console.log(`\n${scores.model} on ${scores.examples} ${scores.split} examples`);
+  console.log(
+    `\n${scores.model} on ${scores.examples} examples (${scores.split === 'all' ? 'all of the data' : `the ${scores.split} split`})`,
+  );
   printTable([
     ['accuracy', percent(scores.accuracy)],
     ['mean class accuracy', percent(scores.meanClassAccuracy)],

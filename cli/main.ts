@@ -98,7 +98,7 @@ withDataOptions(program.command('train').description('train a model, and leave a
 withDataOptions(inferenceCommand('eval', 'score a model on labelled data, through the serving pipeline'))
   .argument('<model>', MODEL)
   .addOption(
-    choice('--split <split>', 'default: test, or all of data that has no splits', ['train', 'validation', 'test']),
+    choice('--split <split>', 'default: test, else validation, else all of the data', ['train', 'validation', 'test']),
   )
   .option('--out <dir>', 'write scores.json and scores.svg here')
   .option('--random-headings', 'turn each cloud about its up axis')

@@ -81,6 +81,7 @@ test('eval scores a folder of classes and draws its confusion', async () => {
       .stdout,
   );
   expect(scores).toMatchObject({
+    split: 'all',
     examples: 6,
     accuracy: 1,
     classes: [
