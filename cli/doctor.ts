@@ -2,7 +2,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { builtInNames } from '../model/built-in.js';
 import { DEFAULT_MODELS, readModel } from '../server/runtime/catalog.js';
 import { ort } from '../server/runtime/engine.js';
-import { profileNodes } from '../server/runtime/profile.js';
+import { operatorsOnCpu } from '../server/runtime/profile.js';
 import { cudaProblem } from '../server/runtime/provider.js';
 import { nvidiaGpus, probeTraining } from './programs.js';
 import { printTable } from './table.js';
@@ -11,8 +11,7 @@ import { printTable } from './table.js';
 async function cpuFallbacks(): Promise<Record<string, string[]>> {
   const fallbacks: Record<string, string[]> = {};
   for (const name of (await builtInNames()).filter((name) => Object.values(DEFAULT_MODELS).includes(name))) {
-    const nodes = await profileNodes(await readModel(name), 'cuda');
-    fallbacks[name] = nodes.filter(({ provider }) => provider.startsWith('CPU')).map(({ operator }) => operator);
+    fallbacks[name] = await operatorsOnCpu(await readModel(name), 'cuda');
   }
   return fallbacks;
 }

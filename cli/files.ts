@@ -10,12 +10,16 @@ export interface Input {
   name: string;
 }
 
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+}
+
 /** The named files, and the point-cloud files anywhere in the named folders. */
 export async function listInputs(paths: string[]): Promise<Input[]> {
   const inputs: Input[] = [];
   for (const path of paths) {
     // A missing file is reported when its turn comes.
-    if (!(await stat(path).catch(() => undefined))?.isDirectory()) {
+    if (!(await isFolder(path))) {
       inputs.push({ path, name: basename(path) });
       continue;
     }

@@ -1,6 +1,7 @@
 import type { Cloud } from '../cloud/cloud.js';
 import { readClouds, readFileBytes } from '../cloud/read.js';
 import { summarize, type Summary } from '../cloud/summary.js';
+import { printable } from './table.js';
 
 /** A batch is described as a whole. */
 function joined(clouds: Cloud[]): Cloud {
@@ -36,7 +37,7 @@ function table(summary: Summary, clouds: number): string {
     size: min && max && vector(max.map((value, axis) => value - min[axis])),
     units: (units ?? 'not stated') + (verticalUnits ? `, z in ${verticalUnits}` : ''),
     colour: meanColor ? `mean ${meanColor.join('  ')}` : 'none',
-    fields: summary.fields.join(', ').replace(/\p{Cc}/gu, '?'),
+    fields: printable(summary.fields.join(', ')),
   };
   return Object.entries(lines)
     .flatMap(([name, value]) => (value ? `${name.padEnd(8)}${value}` : []))

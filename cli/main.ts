@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { UP_AXES } from '../cloud/orientation.js';
 import { PRECISIONS } from '../export/precision.js';
-import { PROVIDERS, UNIT_OPTIONS, UP_OPTIONS } from '../server/runtime/options.js';
+import { PRECISION_OPTIONS, PROVIDERS, UNIT_OPTIONS, UP_OPTIONS } from '../server/runtime/options.js';
 import { report } from './report.js';
 import { addServeCommand } from './serve.js';
 
@@ -30,7 +30,7 @@ function inferenceCommand(name: string, about: string): Command {
     .description(about)
     .addOption(choice('--provider <provider>', 'where the model runs', PROVIDERS).default('auto'))
     .addOption(
-      choice('--precision <precision>', 'fp32 turns off the faster precision', ['auto', 'fp32']).default('auto'),
+      choice('--precision <precision>', 'fp32 turns off the faster precision', PRECISION_OPTIONS).default('auto'),
     )
     .option('--threads <n>', 'threads for the model (default: one a core, at most 8)', count)
     .option('--json', 'print JSON');

@@ -1,13 +1,15 @@
-import { mkdir, realpath, stat } from 'node:fs/promises';
+import { mkdir, realpath } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
+import { commonestClasses } from '../cloud/class-counts.js';
 import { InputError } from '../cloud/errors.js';
 import { readCloudFile } from '../cloud/read.js';
 import { checkOutputPath, OUTPUT_FORMATS, outputFormatOf, writeLabelledFile } from '../cloud/write.js';
+import { describeAssumptions } from '../server/runtime/assumptions.js';
 import { DEFAULT_MODELS } from '../server/runtime/catalog.js';
 import { loadModel } from '../server/runtime/load.js';
 import { segment, type Segmentation, type SegmentOptions } from '../server/runtime/segment.js';
 import type { InferenceFlags } from './classify.js';
-import { forEachFile, listInputs, type Input } from './files.js';
+import { forEachFile, isFolder, listInputs, type Input } from './files.js';
 import { progressBar } from './progress.js';
 import { percent, printTable } from './table.js';
 
@@ -16,9 +18,6 @@ interface SegmentFlags extends InferenceFlags, SegmentOptions {
   format?: string;
   colorize?: boolean;
 }
-
-const isFolder = async (path: string): Promise<boolean> =>
-  (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 
 /** Each input's output. None may be another's, or any input. */
 async function planOutputs(paths: string[], inputs: Input[], { out, format }: SegmentFlags): Promise<string[]> {
@@ -48,28 +47,15 @@ async function planOutputs(paths: string[], inputs: Input[], { out, format }: Se
 }
 
 function printSummary(output: string, { classes, labels, assumed }: Segmentation): void {
-  const counts = new Int32Array(classes.length);
-  for (let row = 0; row < labels.length; row++) if (labels[row] >= 0) counts[labels[row]]++;
-  const { up, units, unitsFrom, color, storeys = 1, strays } = assumed;
-  const notes = [
-    `${up}-up`,
-    units && `units ${units} (${unitsFrom})`,
-    color === false && 'no colour',
-    storeys > 1 && `${storeys} storeys`,
-    strays && `${strays} strays`,
-  ];
-  printTable([[`${output}: ${labels.length.toLocaleString('en')} points, ${notes.filter(Boolean).join(', ')}`]]);
-  const present = [...classes.keys()].filter((label) => counts[label] > 0).sort((a, b) => counts[b] - counts[a]);
-  printTable([
-    ['', 'label', 'class', 'points', 'share'],
-    ...present.map((label) => [
-      '',
-      String(label),
-      classes[label],
-      counts[label].toLocaleString('en'),
-      percent(counts[label] / labels.length),
-    ]),
+  printTable([[`${output}: ${labels.length.toLocaleString('en')} points, ${describeAssumptions(assumed)}`]]);
+  const rows = commonestClasses(labels, classes.length).map(({ label, count }) => [
+    '',
+    String(label),
+    classes[label],
+    count.toLocaleString('en'),
+    percent(count / labels.length),
   ]);
+  printTable([['', 'label', 'class', 'points', 'share'], ...rows]);
 }
 
 export async function segmentFiles(paths: string[], flags: SegmentFlags): Promise<void> {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { DEFAULTS, LOG_LEVELS, PRECISIONS, type ServeOptions } from '../server/http/options.js';
-import { PROVIDERS } from '../server/runtime/options.js';
+import { DEFAULTS, LOG_LEVELS, type ServeOptions } from '../server/http/options.js';
+import { PRECISION_OPTIONS, PROVIDERS } from '../server/runtime/options.js';
 
 function toNumber(text: string): number {
   if (text.trim() === '' || Number.isNaN(Number(text))) throw new InvalidArgumentError('It is not a number.');
@@ -22,7 +22,7 @@ const options = (): Option[] => [
   new Option('--host <address>', 'the address to listen on; beyond loopback it needs --api-key or --allow-anonymous'),
   new Option('--models <folder>', 'also serve the ONNX files in this folder, and follow its changes'),
   new Option('--provider <name>', 'where to run models; auto takes CUDA if it loads').choices(PROVIDERS),
-  new Option('--precision <name>', 'fp32 forbids faster, less exact variants of a model').choices(PRECISIONS),
+  new Option('--precision <name>', 'fp32 forbids faster, less exact variants of a model').choices(PRECISION_OPTIONS),
   number('--workers <count>', 'batches that run at once'),
   number('--threads <count>', "ONNX Runtime's threads in each worker"),
   number('--readers <count>', 'large bodies that are decoded at once'),

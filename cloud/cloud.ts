@@ -60,6 +60,11 @@ export function rowCount(cloud: Cloud): number {
   return cloud.positions.length / 3;
 }
 
+/** Whether the row that starts at `at` has a position. */
+export function isFiniteAt(positions: Float64Array, at: number): boolean {
+  return Number.isFinite(positions[at]) && Number.isFinite(positions[at + 1]) && Number.isFinite(positions[at + 2]);
+}
+
 /** The names of the columns other than the coordinates. */
 export function fieldNames(cloud: Cloud): string[] {
   return (cloud.fields ?? []).map((field) => field.name);

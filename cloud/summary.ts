@@ -1,4 +1,4 @@
-import { type Cloud, fieldNames, rowCount } from './cloud.js';
+import { type Cloud, fieldNames, isFiniteAt, rowCount } from './cloud.js';
 import { facesOf } from './formats/elements.js';
 
 export interface Bounds {
@@ -21,10 +21,6 @@ export interface Summary extends Pick<Cloud, 'dimensions' | 'units' | 'verticalU
   faces: number;
   triangles: number;
   fields: string[];
-}
-
-export function isFiniteAt(positions: Float64Array, at: number): boolean {
-  return Number.isFinite(positions[at]) && Number.isFinite(positions[at + 1]) && Number.isFinite(positions[at + 2]);
 }
 
 export function boundsOf(positions: Float64Array): Bounds {

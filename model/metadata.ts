@@ -23,7 +23,7 @@ export const tilingSchema = z.strictObject({
 });
 export type Tiling = z.infer<typeof tilingSchema>;
 
-export const cardSchema = z.object({
+const cardSchema = z.object({
   data: z.string().optional(),
   credit: z.string().optional(),
   terms: z.string().optional(),

@@ -19,7 +19,7 @@ export function pieceOf({ view, offset, stride, type }: Field): Piece {
   return { view, offset, stride, size: sizeOf(type) };
 }
 
-export function zeros(size: number): Piece {
+export function zeroPiece(size: number): Piece {
   return { view: new DataView(new ArrayBuffer(size)), offset: 0, stride: 0, size };
 }
 

@@ -19,7 +19,7 @@ function whiten(matrix: Float32Array, columns: number, wideProducts: WideProduct
 }
 
 /** A linear warm-up over the first 3% of training, then cosine decay to nearly zero. `progress` runs from 0 to 1. */
-export function rateFactor(progress: number): number {
+function rateFactor(progress: number): number {
   return Math.min(1, 0.02 + progress / 0.03) * (0.002 + 0.499 * (1 + Math.cos(Math.PI * progress)));
 }
 

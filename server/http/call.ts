@@ -1,4 +1,5 @@
 import type { LengthUnit } from '../../cloud/cloud.js';
+import type { Limits as CloudLimits } from '../../cloud/limits.js';
 import type { OutputFormat } from '../../cloud/write.js';
 import type { UpOption } from '../runtime/options.js';
 import type { Movable } from './pool/messages.js';
@@ -21,9 +22,7 @@ export interface Query {
   timeout?: number;
 }
 
-export interface Limits {
-  maxBytes: number;
-  maxPoints: number;
+export interface Limits extends CloudLimits {
   maxClouds: number;
 }
 

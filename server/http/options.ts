@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import type { Logger } from 'pino';
+import type { PrecisionOption } from '../runtime/options.js';
 import type { Provider } from '../runtime/session.js';
 
-export const PRECISIONS = ['auto', 'fp32'] as const;
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 
 export interface RouterOptions {
@@ -10,7 +10,7 @@ export interface RouterOptions {
   models?: string;
   provider?: Provider;
   /** `fp32` forbids the runtime's faster, less exact variants of a model. */
-  precision?: (typeof PRECISIONS)[number];
+  precision?: PrecisionOption;
   /** How many batches run at once. */
   workers?: number;
   /** ONNX Runtime's threads in each worker. */

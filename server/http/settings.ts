@@ -1,8 +1,8 @@
 import { pino, type Logger } from 'pino';
 import { z } from 'zod';
-import { InputError } from '../../cloud/errors.js';
-import { PROVIDERS } from '../runtime/options.js';
-import { DEFAULTS, LOG_LEVELS, PRECISIONS, type ServeOptions } from './options.js';
+import { validate } from '../../model/validate.js';
+import { PRECISION_OPTIONS, PROVIDERS } from '../runtime/options.js';
+import { DEFAULTS, LOG_LEVELS, type ServeOptions } from './options.js';
 
 const count = z.int().positive();
 const seconds = z.number().max(86_400);
@@ -15,7 +15,7 @@ const schema = z.strictObject({
   host: z.string().min(1).default(DEFAULTS.host),
   models: z.string().min(1).optional(),
   provider: z.enum(PROVIDERS).default(DEFAULTS.provider),
-  precision: z.enum(PRECISIONS).default(DEFAULTS.precision),
+  precision: z.enum(PRECISION_OPTIONS).default(DEFAULTS.precision),
   workers: count.max(256).default(DEFAULTS.workers),
   threads: count.max(256).default(DEFAULTS.threads),
   readers: count.max(256).default(DEFAULTS.readers),
@@ -46,8 +46,7 @@ const LOG_BUFFER = { sync: false, minLength: 8192, periodicFlush: 100, maxLength
 
 /** Checks the options and fills in their defaults. */
 export function resolveSettings(options: ServeOptions): Settings {
-  const { data, error } = schema.safeParse(options);
-  if (error) throw new InputError(`The server's options are not valid:\n${z.prettifyError(error)}`);
+  const data = validate(schema, "The server's options", options);
   return {
     ...data,
     // A body that could never fit the queue is too large, not worth a retry.

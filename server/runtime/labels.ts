@@ -1,5 +1,5 @@
-import type { Labelling } from '../../cloud/cloud.js';
-import type { Assumptions } from './segment.js';
+import { isFiniteAt, type Labelling } from '../../cloud/cloud.js';
+import type { Assumptions } from './assumptions.js';
 
 export type PointLabels = Pick<Labelling, 'labels' | 'confidence'>;
 export type PipelineResult = PointLabels & { assumed: Assumptions };
@@ -38,11 +38,7 @@ export function spreadLabels(answers: PointLabels, sources: Int32Array): PointLa
 export function unansweredRows(positions: Float64Array, sources: Int32Array): Int32Array {
   const rows: number[] = [];
   for (let row = 0; row < sources.length; row++) {
-    if (
-      sources[row] < 0 &&
-      Number.isFinite(positions[3 * row] * 0 + positions[3 * row + 1] * 0 + positions[3 * row + 2])
-    )
-      rows.push(row);
+    if (sources[row] < 0 && isFiniteAt(positions, 3 * row)) rows.push(row);
   }
   return Int32Array.from(rows);
 }

@@ -73,7 +73,7 @@ export interface PosedObject extends Sample {
 }
 
 /** The sample of an object with `up` turned to z. Parts keep up to four times the trained points, for finer borders. */
-export function poseObject(
+function poseObject(
   { metadata }: Pick<Model, 'metadata'>,
   object: LocalObject,
   up: UpAxis,

@@ -7,7 +7,7 @@ import type { Model } from './model.js';
 import { predictUpright, prepareObject } from './objects.js';
 import type { SegmentOptions } from './segment.js';
 
-export function categoryIndex({ metadata: { categories = [] } }: Pick<Model, 'metadata'>, wanted = ''): number {
+function categoryIndex({ metadata: { categories = [] } }: Pick<Model, 'metadata'>, wanted = ''): number {
   const index = categories.findIndex(({ name }) => name.toLowerCase() === wanted.trim().toLowerCase());
   if (index < 0)
     throw new InputError(`Unknown category "${wanted}": use one of ${categories.map(({ name }) => name).join(', ')}`);

@@ -16,9 +16,10 @@ import {
 } from '../../cloud/voxels.js';
 import { tileInput } from '../../model/geometry/tile.js';
 import type { Tiling } from '../../model/metadata.js';
+import type { Assumptions } from './assumptions.js';
 import type { Model } from './model.js';
 import { checkIndoor, inferUnits, looksLikeDegrees, ONLY_ROOMS } from './scene-scale.js';
-import type { Assumptions, SegmentOptions } from './segment.js';
+import type { SegmentOptions } from './segment.js';
 
 /** Beyond this, float32 no longer places a voxel well. */
 const MOST_VOXELS_ACROSS = 1e6;

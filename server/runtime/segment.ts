@@ -1,5 +1,5 @@
 import type { Cloud, Labelling, LengthUnit } from '../../cloud/cloud.js';
-import type { UpAxis } from '../../cloud/orientation.js';
+import type { Assumptions } from './assumptions.js';
 import type { Model } from './model.js';
 import { checkFit } from './objects.js';
 import type { UpOption } from './options.js';
@@ -13,18 +13,6 @@ export interface SegmentOptions {
   /** Of a scene; overrides what its file states. */
   units?: LengthUnit;
   onProgress?(done: number, total: number): void;
-}
-
-/** What was taken to be true of the input. All but `up` are for scenes alone. */
-export interface Assumptions {
-  up: UpAxis;
-  units?: LengthUnit;
-  unitsFrom?: 'option' | 'file' | 'inferred' | 'default';
-  /** Whether the points' colours were used. */
-  color?: boolean;
-  storeys?: number;
-  /** Points far from all others: each gets the label of the nearest, with confidence 0. */
-  strays?: number;
 }
 
 export interface Segmentation extends Labelling {

@@ -6,6 +6,7 @@ import { dimensionsOf, type ModelMetadata } from '../../model/metadata.js';
 import type { ModelSource } from './catalog.js';
 import { startEngine, type Engine } from './engine.js';
 import type { Model, Prediction, Sample } from './model.js';
+import type { PrecisionOption } from './options.js';
 import { chooseProvider, type Provider } from './provider.js';
 import { variantFor } from './variant.js';
 
@@ -15,8 +16,7 @@ export interface SessionOptions {
   provider: Provider;
   /** 0 leaves the number to ONNX Runtime. */
   threads: number;
-  /** `auto` takes the provider's fast precision where the model's `precisions` allow it. */
-  precision?: 'auto' | 'fp32';
+  precision?: PrecisionOption;
   /** Has ONNX Runtime write a trace to a file whose path starts with this, on release. */
   profilePrefix?: string;
 }

@@ -1,11 +1,12 @@
+import { isFiniteAt } from '../../cloud.js';
 import { InputError } from '../../errors.js';
-import { boundsOf, isFiniteAt } from '../../summary.js';
+import { boundsOf } from '../../summary.js';
 import { arrayField, eachBlock, type Field } from '../field.js';
 import { bare } from '../names.js';
 import { finerColors, isColor, type Output } from '../output.js';
 import { fits, narrowed, rangeOf } from '../ranges.js';
 import { viewOf } from '../reader.js';
-import { type Piece, pieceOf, zeros } from '../records.js';
+import { type Piece, pieceOf, zeroPiece } from '../records.js';
 import { AT, HEADER_SIZE_1_4, USES_WKT } from './header.js';
 import { itemFields, unpacked } from './point-formats.js';
 
@@ -92,7 +93,8 @@ export function createLas(output: Output): NewLas {
     const slots = unpacked(item);
     const columns = slots.map((slot) => findColumn(slot, output));
     columns.forEach((column) => placed.add(column));
-    if (!item.packs) return columns[0] ? pieceOf(narrowed(columns[0], rows, [item.type])) : zeros(pieceOf(item).size);
+    if (!item.packs)
+      return columns[0] ? pieceOf(narrowed(columns[0], rows, [item.type])) : zeroPiece(pieceOf(item).size);
     const bytes = packByte(slots, columns, output);
     if (slots[0].name === 'return_number') for (let row = 0; row < rows; row++) countsByReturn[bytes[row] & 15]++;
     return pieceOf(arrayField('', bytes));

@@ -3,7 +3,7 @@ import { type Field, sizeOf } from '../field.js';
 import { colorFields, isColor, type Output, withPlainNames } from '../output.js';
 import { fits, narrowed, rangeOf } from '../ranges.js';
 import { viewOf } from '../reader.js';
-import { type Piece, pieceOf, plainField, recordChunks, totalSize, zeros } from '../records.js';
+import { type Piece, pieceOf, plainField, recordChunks, totalSize, zeroPiece } from '../records.js';
 import { createLas } from './create.js';
 import { descriptor, descriptorsOf, EXTRA_BYTES, MAX_NAME_LENGTH } from './extra-bytes.js';
 import { AT, type LasFile, LASZIP, type Vlr, VLR_HEADER_SIZE } from './header.js';
@@ -78,7 +78,7 @@ export function write(output: Output): Iterable<Uint8Array> {
     const channel = colors?.[['red', 'green', 'blue'].indexOf(item.name)];
     return channel
       ? pieceOf(channel)
-      : (base.items[itemsOf(base.pointFormat).indexOf(item)] ?? zeros(sizeOf(item.type)));
+      : (base.items[itemsOf(base.pointFormat).indexOf(item)] ?? zeroPiece(sizeOf(item.type)));
   });
   if (las) {
     const offset = standardSize(las.pointFormat);

@@ -1,3 +1,4 @@
+import { escapeToAscii } from '../ascii.js';
 import { type Element, faceElement } from '../elements.js';
 import { type Field, type ScalarType, sizeOf } from '../field.js';
 import { axisFields, colorFields, finerColors, isColor, type Output, withPlainNames } from '../output.js';
@@ -66,11 +67,6 @@ function declaration(
   ];
 }
 
-/** Readers expect a header in ASCII. */
-function escaped(line: string): string {
-  return line.replace(/[^\t -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
-
 export function* write(output: Output): Generator<Uint8Array> {
   const { cloud, rows, label, classes } = output;
   const fields = vertexFields(output);
@@ -84,7 +80,7 @@ export function* write(output: Output): Generator<Uint8Array> {
     ...elements.flatMap(({ name, count, properties }) => declaration(name, count, properties)),
     'end_header',
   ];
-  yield Buffer.from(lines.map((line) => `${escaped(line)}\n`).join(''));
+  yield Buffer.from(lines.map((line) => `${escapeToAscii(line)}\n`).join(''));
   yield* recordChunks(fields.map(pieceOf), rows);
   for (const element of elements) yield encodeElement(element);
 }

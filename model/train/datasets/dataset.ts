@@ -1,4 +1,5 @@
 import type { Cloud } from '../../../cloud/cloud.js';
+import type { UpAxis } from '../../../cloud/orientation.js';
 import type { ModelMetadata } from '../../metadata.js';
 
 export interface LabelledCloud {
@@ -34,7 +35,7 @@ export interface DatasetOptions {
   /** The field that holds the labels of scans. */
   labelField?: string;
   /** The up axis of a user's files. */
-  up?: 'x' | 'y' | 'z';
+  up?: UpAxis;
 }
 
 /** Gives undefined where the folder is not in its layout. */

@@ -1,5 +1,5 @@
 import { nearestRows } from '../../../cloud/carry.js';
-import { rowCount, type Cloud } from '../../../cloud/cloud.js';
+import { isFiniteAt, rowCount, type Cloud } from '../../../cloud/cloud.js';
 import { rowsWhere } from '../../../cloud/lattice.js';
 import { sampleSurface } from '../../../cloud/mesh.js';
 import { localObject } from '../../../cloud/object.js';
@@ -21,9 +21,7 @@ export function encodePreview(cloud: Cloud, max: number): Uint8Array {
   const bare = cloud.dimensions === 3 && cloud.triangles?.length && rowCount(cloud) < SURFACE_POINTS;
   const { surface, rowOf } = bare ? surfaceOf(cloud) : { surface: cloud, rowOf: undefined };
   const { positions, colors } = surface;
-  const finite = rowsWhere(rowCount(surface), (row) =>
-    Number.isFinite(positions[3 * row] + positions[3 * row + 1] + positions[3 * row + 2]),
-  );
+  const finite = rowsWhere(rowCount(surface), (row) => isFiniteAt(positions, 3 * row));
   const count = Math.min(max, finite.length);
   const buffer = new ArrayBuffer(HEADER_BYTES + count * (colors ? 19 : 16));
 

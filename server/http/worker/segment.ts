@@ -1,14 +1,10 @@
+import { escapeToAscii } from '../../../cloud/formats/ascii.js';
 import { encodeLabelled } from '../../../cloud/write.js';
 import type { Model } from '../../runtime/model.js';
 import { segment } from '../../runtime/segment.js';
 import type { Call, Reply } from '../call.js';
 import { binaryReply, jsonTextReply } from './replies.js';
 import { readOneCloud } from './upload.js';
-
-/** JSON that is safe in a header, whatever the names in it. */
-function asciiJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[^ -~]/g, (text) => `\\u${text.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
 
 /** Four decimals: a float32 prints with seventeen. */
 function formatConfidence(confidence: Float32Array): string {
@@ -25,7 +21,7 @@ export async function answerSegment(call: Call, model: Model): Promise<Reply> {
     return binaryReply(await encodeLabelled(cloud, result, output, { colorize }), {
       ...(output === 'csv' && { 'Content-Type': 'text/csv; charset=utf-8' }),
       'Content-Disposition': `attachment; filename="labelled.${output}"`,
-      'Shapecontext-Summary': asciiJson(summary),
+      'Shapecontext-Summary': escapeToAscii(JSON.stringify(summary)),
     });
   }
   // Joined as typed arrays: a plain array of millions of numbers costs several times the memory.

@@ -1,3 +1,4 @@
+import { commonestClasses } from '../../../cloud/class-counts.js';
 import { classColor } from '../../../cloud/palette.js';
 import type { ScoredLabel } from '../../runtime/classify.js';
 import type { SegmentReply } from '../api/client.js';
@@ -25,25 +26,19 @@ export function showBars(top: ScoredLabel[]): void {
 
 /** Lists the classes that occur, largest first. Reports the hidden ones now and at each change. */
 export function showLegend({ classes, labels }: SegmentReply, onHide: (hidden: Set<number>) => void): void {
-  const counts = classes.map(() => 0);
-  for (const label of labels) if (label >= 0) counts[label]++;
-  const total = counts.reduce((sum, count) => sum + count);
-  const present = [...classes.keys()].filter((label) => counts[label] > 0).sort((a, b) => counts[b] - counts[a]);
+  const present = commonestClasses(labels, classes.length);
+  const total = present.reduce((sum, { count }) => sum + count, 0);
 
-  const report = (): void => onHide(new Set(present.filter((_, i) => !boxes[i].checked)));
-  const boxes = present.map((label) => {
+  const report = (): void => onHide(new Set(present.flatMap(({ label }, i) => (boxes[i].checked ? [] : [label]))));
+  const boxes = present.map(({ label }) => {
     const checked = classes[label].toLowerCase() !== LID || present.length === 1;
     return withVariables(element('input', { type: 'checkbox', checked, onchange: report }), {
       color: cssColor(classColor(classes[label], label)),
     });
   });
-  const entries = present.map((label, i) => {
-    const title = `${formatCount(counts[label])} points`;
-    return element(
-      'li',
-      {},
-      element('label', { title }, boxes[i], ...nameAndShare(classes[label], counts[label] / total)),
-    );
+  const entries = present.map(({ label, count }, i) => {
+    const title = `${formatCount(count)} points`;
+    return element('li', {}, element('label', { title }, boxes[i], ...nameAndShare(classes[label], count / total)));
   });
   byId('legend').replaceChildren(...entries);
   byId('show-all').onclick = () => {
