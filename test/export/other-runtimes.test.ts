@@ -12,45 +12,56 @@ import { loadModel } from '../../server/runtime/load.js';
 import { openSession } from '../../server/runtime/session.js';
 import { agreement, fileOf, largestGap, mapPoints, randomRows, scratchFolder, shuffled } from '../support/clouds.js';
 import { tinyCheckpoint } from '../support/models.js';
-import { describeWith, python, sharedFolder } from '../support/needs.js';
+import { describeWith, opencvPython, python, sharedFolder } from '../support/needs.js';
 
-function inPython(onnx: Uint8Array, clouds: Float32Array[], channels: number, engines: string[]) {
+function runScript(
+  [interpreter, script]: string[],
+  onnx: Uint8Array,
+  clouds: Float32Array[],
+  channels: number,
+  args: string[],
+) {
   const [model, points] = ['model.onnx', 'points.npy'].map((name) => join(scratchFolder(), name));
   writeFileSync(model, onnx);
   if (clouds.length > 0)
     writeFileSync(points, encodeNpy(joinArrays(clouds), [clouds.length, clouds[0].length / channels, channels]));
   return JSON.parse(
-    execFileSync(python, [join(import.meta.dirname, 'other_runtimes.py'), model, points, ...engines], {
+    execFileSync(interpreter, [join(import.meta.dirname, script), model, points, ...args], {
       encoding: 'utf8',
       maxBuffer: 1 << 28,
     }),
   );
 }
+const inPython = runScript.bind(null, [python, 'other_runtimes.py']);
+const inOpenCv = runScript.bind(null, [opencvPython, 'opencv_dnn.py']);
 
 const ARCHITECTURES = ['scn-fast', 'scn', 'ascn'] as const;
 const shipped = await builtInNames();
 
-describeWith(['python'], 'exports pass the checker, and agree in other engines', () => {
-  const files = [
-    ...shipped.map((name) => [name, () => readModel(name)] as const),
-    ...(['scn', 'ascn'] as const).map(
-      (architecture) =>
-        [`an untrained ${architecture}`, async () => fileOf(tinyCheckpoint({ architecture, task: 'parts' }))] as const,
-    ),
-  ];
-  test.each(files)('%s', async (_, load) => {
-    const file = await load();
-    const { channels } = file.metadata;
-    const clouds = [1, 2].map((seed) => randomRows(300, channels, seed));
-    const session = await openSession(file, { provider: 'cpu', threads: 1, precision: 'fp32' });
-    const ours = joinArrays(
-      (await session.predict(clouds.map((points) => ({ points, category: 0 })))).map(
-        ({ probabilities }) => probabilities,
-      ),
-    );
+async function ourAnswers(name: string) {
+  const file = await readModel(name);
+  const { channels } = file.metadata;
+  const clouds = [1, 2].map((seed) => randomRows(300, channels, seed));
+  const session = await openSession(file, { provider: 'cpu', threads: 1, precision: 'fp32' });
+  const predictions = await session.predict(clouds.map((points) => ({ points, category: 0 })));
+  await session.release();
+  const ours = joinArrays(predictions.map(({ probabilities }) => probabilities));
+  return { ...file, clouds, channels: channels.length, ours };
+}
+
+describeWith(['python'], "exports pass the checker, and agree in ONNX's own engines", () => {
+  test.each(shipped)('%s', async (name) => {
+    const { onnx, clouds, channels, ours } = await ourAnswers(name);
     const engines = ['onnxruntime', 'reference'];
-    const theirs = inPython(file.onnx, clouds, channels.length, engines);
+    const theirs = inPython(onnx, clouds, channels, engines);
     for (const engine of engines) expect(largestGap(theirs[engine], ours), engine).toBeLessThan(1e-4);
+  });
+});
+
+describeWith(['opencv'], 'exports agree in OpenCV', () => {
+  test.each(shipped)('%s', async (name) => {
+    const { onnx, metadata, clouds, channels, ours } = await ourAnswers(name);
+    expect(largestGap(inOpenCv(onnx, clouds, channels, metadata.categories ? ['0'] : []), ours)).toBeLessThan(1e-4);
   });
 });
 

@@ -15,6 +15,8 @@ const tfjs = dirname(createRequire(import.meta.url).resolve('@tensorflow/tfjs-no
 export const sharedFolder = process.env.SHAPECONTEXT_TEST_DATA ?? '';
 /** A Python with the packages of `bench/environment.yml`. */
 export const python = process.env.SHAPECONTEXT_PYTHON ?? '';
+/** A Python with OpenCV 5, which cannot share an environment with ONNX. */
+export const opencvPython = process.env.SHAPECONTEXT_OPENCV_PYTHON ?? '';
 /** Set to `cuda` to run the parity tests on a GPU. */
 export const provider = process.env.SHAPECONTEXT_TEST_PROVIDER === 'cuda' ? 'cuda' : 'cpu';
 export const chromium = onPath('chromium') ?? '';
@@ -23,6 +25,7 @@ export const nginx = onPath('nginx') ?? '';
 const available = {
   data: sharedFolder !== '',
   python: python !== '',
+  opencv: opencvPython !== '',
   tensorflow: existsSync(join(tfjs, 'lib/napi-v8/tfjs_binding.node')),
   chromium: chromium !== '',
   nginx: nginx !== '',
