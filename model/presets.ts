@@ -16,7 +16,7 @@ export interface ModelRequest extends Pick<ModelMetadata, 'task' | 'labels' | 'c
 const PAPER_WIDTHS = [64, 64, 64, 128, 1024];
 const ROOM_VOXEL = 0.05;
 
-function networkPreset(architecture: Architecture, task: Task, flat: boolean, voxel: number): NetworkSettings {
+function networkPreset(architecture: Architecture, task: Task, flat: boolean, tiling: Tiling): NetworkSettings {
   switch (architecture) {
     case 'scn': {
       const sectors = flat ? { azimuths: 12, polars: 1 } : { azimuths: 3, polars: 3 };
@@ -40,11 +40,12 @@ function networkPreset(architecture: Architecture, task: Task, flat: boolean, vo
             ];
       return {
         architecture,
-        radius: task === 'scene' ? 3.2 * voxel : flat ? 0.25 : 0.18,
+        radius: task === 'scene' ? 3.2 * tiling.voxel : flat ? 0.25 : 0.18,
         shells: 2,
         ...sectors,
         stemNeighbours: task === 'scene' ? 16 : 20,
         neighbours: 16,
+        ...(!tiling.indoor && { pointNeighbours: 10 }),
         levels: widths.map((width, level) => ({ width, blocks: blocks[level] })),
         dropPath: 0.1,
       };
@@ -78,7 +79,7 @@ export function presetSettings(request: ModelRequest): ModelSettings {
     upright: !flat && architecture !== 'custom' && (!scene || tiling.indoor),
     tiling: scene ? tiling : undefined,
     card: {},
-    network: { ...networkPreset(architecture, task, flat, tiling.voxel), ...request.network },
+    network: { ...networkPreset(architecture, task, flat, tiling), ...request.network },
     alignHeading: !flat && !scene && (request.alignHeading ?? !paper),
     temperature: 1,
   });

@@ -44,6 +44,8 @@ const scnFastSchema = z.strictObject({
   ...binsShape,
   stemNeighbours: z.int().min(1).max(32),
   neighbours: z.int().min(1).max(32),
+  /** Gives the head a shape context of each point's own, from this many neighbours. */
+  pointNeighbours: z.int().min(1).max(32).optional(),
   /** Each level has a quarter of the points of the one before. */
   levels: z.array(z.strictObject({ width: size.multipleOf(8), blocks: z.int().nonnegative() })).min(1),
   dropPath: rate,
@@ -52,7 +54,7 @@ const scnFastSchema = z.strictObject({
 /** A network that its author passes as a function. */
 const customSchema = z.strictObject({ architecture: z.literal('custom') });
 
-export const networkSchema = z.discriminatedUnion('architecture', [scnSchema, ascnSchema, scnFastSchema, customSchema]);
+const networkSchema = z.discriminatedUnion('architecture', [scnSchema, ascnSchema, scnFastSchema, customSchema]);
 export type NetworkSettings = z.infer<typeof networkSchema>;
 export type Architecture = NetworkSettings['architecture'];
 export type SettingsOf<A extends Architecture> = Extract<NetworkSettings, { architecture: A }>;

@@ -30,6 +30,8 @@ export function scnFast<T, P, S>(
       ? [rawChannels(ops, of, dimensions - 1, dimensions), colors(ops, of, model)]
       : [rawChannels(ops, of, 0, dimensions)];
 
+  const known = category === undefined || scene ? [] : [category];
+
   const residual = (x: T, branch: T): T => ops.add(x, ops.dropout(branch, settings.dropPath, true));
 
   const feedForward = (name: string, x: T, width: number): T =>
@@ -43,7 +45,8 @@ export function scnFast<T, P, S>(
     const offsets = ops.offsets(near, { scale: 2 / settings.radius });
     const pairs = scene ? ops.concat([offsets, ops.gather(colors(ops, support, model), near)]) : offsets;
     const peaks = ops.reduce(ops.dense('stem.pair', [mlp(ops, 'stem.pair', [pairs], [16])], 32), near, 'max');
-    const hidden = mlp(ops, 'stem', [ops.concat([ops.reduce(pairs, near, 'bins'), peaks, ...own(centres)])], [width]);
+    const context = ops.concat([ops.reduce(pairs, near, 'bins'), peaks, ...own(centres)]);
+    const hidden = mlp(ops, 'stem', [context, ...known], [width]);
     return ops.dense('stem.out', [hidden], width, { norm: true }); // [centres, width]
   }
 
@@ -51,7 +54,7 @@ export function scnFast<T, P, S>(
     const near = ops.nearest(centres, finer.centres, { k: settings.neighbours, bins: binsOf(settings, scale) });
     const peaks = ops.reduce(ops.gather(ops.dense(`${name}.peak`, [finer.x], width), near), near, 'max');
     const sums = binSums(name, finer.x, near, finer.width / 4);
-    return ops.dense(`${name}.out`, [sums, ops.concat([peaks, ...own(centres)])], width, { norm: true });
+    return ops.dense(`${name}.out`, [sums, ops.concat([peaks, ...own(centres)]), ...known], width, { norm: true });
   }
 
   function block(name: string, { x, around, width }: Level<T, P, S>): T {
@@ -73,10 +76,20 @@ export function scnFast<T, P, S>(
   }
 
   /** Carries features from a level's centres to finer points, and tells those where they lie among the centres. */
-  function carry(x: T, from: P, to: P, scale: number): T[] {
+  function carry(x: T, from: P, to: P, scale: number, perPair = false): T[] {
     const near = ops.nearest(to, from, { k: 3 });
     const offsets = ops.offsets(near, { scale: 4 / (settings.radius * scale) });
+    // A layer on each pair lets a boundary between parts fall anywhere between two centres.
+    if (perPair) return [ops.reduce(mlp(ops, 'head.pair', [ops.gather(x, near), offsets], [48]), near, 'blend')];
     return [ops.reduce(ops.gather(x, near), near, 'blend'), ops.reduce(offsets, near, 'blend')];
+  }
+
+  /** The bins meet at the horizon, so their counts tell a rise of a centimetre as clearly as one of a metre. */
+  function pointContext(support: P, k: number): T {
+    const bins = { ...binsOf(settings, 0.5), polars: dimensions - 1 };
+    const near = ops.nearest(points, support, { k, bins });
+    const sums = ops.reduce(ops.offsets(near, { scale: 4 / settings.radius }), near, 'bins');
+    return mlp(ops, 'point', [sums], [32]); // [points, 32]
   }
 
   const support = ops.centres(points, scene ? { every: 1 } : { exactly: model.trainedPoints });
@@ -103,19 +116,17 @@ export function scnFast<T, P, S>(
     };
   }
 
-  x = ops.dense(
-    'decoder.top',
-    scene || category === undefined ? [wide] : [wide, global[0], category],
-    top.width,
-    HIDDEN,
-  );
+  x = ops.dense('decoder.top', scene ? [wide] : [wide, global[0], ...known], top.width, HIDDEN);
   for (let depth = levels.length - 2; depth >= 0; depth--) {
     const level = levels[depth];
     const carried = carry(x, levels[depth + 1].centres, level.centres, 2 ** (depth + 1));
     x = ops.dense(`decoder${depth}`, [ops.concat([...carried, level.x])], level.width, HIDDEN);
     if (!scene) x = block(`decoder${depth}.block`, { ...level, x });
   }
-  const carried = carry(x, levels[0].centres, points, 1);
-  const hidden = mlp(ops, 'head', [ops.concat([...carried, ...own(points)])], [scene ? 32 : 64]); // [points, ·]
-  return { logits: ops.dense('logits', [hidden], model.labels.length), upright };
+  const carried = carry(x, levels[0].centres, points, 1, !scene);
+  const detail = settings.pointNeighbours ? [pointContext(support, settings.pointNeighbours)] : [];
+  const hidden = mlp(ops, 'head', [ops.concat([...carried, ...own(points)]), ...detail], [scene ? 32 : 64]); // [points, ·]
+  // Whether an object has a part at all is decided once, for all of its points.
+  const present = scene ? [] : [ops.pool(mlp(ops, 'present', [x], [64]), 'max')];
+  return { logits: ops.dense('logits', [hidden, ...present], model.labels.length), upright };
 }

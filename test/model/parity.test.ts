@@ -28,6 +28,7 @@ const MODELS: TinyOptions[] = (['scn', 'ascn', 'scn-fast'] as const).flatMap((ar
 const ABLATIONS: TinyOptions[] = [
   { architecture: 'ascn', task: 'classify', network: { sharedKeys: true, relu: true, normKeys: true, skip: false } },
   { architecture: 'ascn', task: 'classify', network: { heads: 4 } },
+  { architecture: 'scn-fast', task: 'scene', dimensions: 2, network: { pointNeighbours: 10 } },
   {
     architecture: 'scn',
     task: 'classify',

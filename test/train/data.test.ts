@@ -5,12 +5,30 @@ import { Random } from '../../cloud/random.js';
 import { openDataset } from '../../model/train/datasets/index.js';
 import { countClasses, holdOut } from '../../model/train/feed.js';
 import { Tally } from '../../model/train/metrics.js';
+import { completeRecipe } from '../../model/train/recipe.js';
 import { writeScores } from '../../model/train/reports.js';
+import { fitTiling } from '../../model/train/scan-scale.js';
 import { fitTemperature } from '../../model/train/validation.js';
 import { scratchFolder } from '../support/clouds.js';
 import { tinyCheckpoint } from '../support/models.js';
 import { describeWith, sharedFolder } from '../support/needs.js';
 import { range } from '../support/reference-geometry.js';
+
+test.each([1, 2])(
+  "a survey's voxels are about as wide as its spacing, with each point listed %i times",
+  async (copies) => {
+    const random = new Random(1);
+    // A point to the square metre.
+    const points = range(10_000).flatMap(() => [random.uniform(0, 100), random.uniform(0, 100), 0]);
+    const cloud = { positions: new Float64Array(range(copies).flatMap(() => points)), dimensions: 3 as const };
+    const { voxel } = await fitTiling(
+      [{ name: 'survey', load: async () => ({ cloud }) }],
+      completeRecipe({}, 'scene', 1),
+    );
+    expect(voxel).toBeGreaterThan(0.5);
+    expect(voxel).toBeLessThan(1);
+  },
+);
 
 describe('scores', () => {
   test('match a case worked by hand', () => {
