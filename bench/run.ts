@@ -3,14 +3,14 @@ import { cpus } from 'node:os';
 import { Argument, Command, Option } from 'commander';
 import { CORES } from './http/load.js';
 import { cold } from './suites/cold.js';
-import { objects } from './suites/objects.js';
+import { growth } from './suites/growth.js';
 import { peak } from './suites/peak.js';
-import { scene } from './suites/scene.js';
+import { peers } from './suites/peers.js';
 import { sweep } from './suites/sweep.js';
 import { training } from './suites/training.js';
 import { Workbench } from './workbench.js';
 
-const SUITES = { objects, scene, sweep, peak, cold, training };
+const SUITES = { peers, sweep, growth, peak, cold, training };
 
 await new Command('npm run bench --')
   .addArgument(new Argument('[suites...]').choices(Object.keys(SUITES)).default(Object.keys(SUITES)))

@@ -4,13 +4,8 @@ import { join } from 'node:path';
 import { encodeNpy } from '../cloud/formats/npy.js';
 import { Random } from '../cloud/random.js';
 import { generateSample, SAMPLE_NAMES } from '../cloud/samples.js';
-import { builtInNames } from '../model/built-in.js';
-import { writeCheckpoint } from '../model/checkpoint.js';
 import { joinArrays } from '../model/geometry/batch.js';
 import { normalizeRows } from '../model/geometry/normalize.js';
-import { untrainedCheckpoint } from '../model/untrained.js';
-import { presetSettings } from '../model/presets.js';
-import type { Architecture } from '../model/settings.js';
 import { Lanes } from './lanes.js';
 import { Peer } from './peer.js';
 
@@ -26,17 +21,6 @@ export class Workbench {
     readonly provider: 'cpu' | 'cuda',
     readonly seconds: number,
   ) {}
-
-  /** The built-in ModelNet40 classifier or, where none ships, the same network untrained, which takes as long. */
-  async classifier(architecture: Architecture): Promise<string> {
-    const name = `${architecture}-modelnet40`;
-    if ((await builtInNames()).includes(name)) return name;
-    const labels = Array.from({ length: 40 }, (_, i) => String(i));
-    const settings = presetSettings({ architecture, task: 'classify', labels });
-    if (architecture !== 'scn-fast') settings.precisions = ['int8'];
-    await writeCheckpoint(join(this.folder, name), untrainedCheckpoint(settings, new Random(1)));
-    return join(this.folder, name);
-  }
 
   /** [n, 3] clouds in the unit sphere: the generated objects, a tight blob with a few far points, or a thin shell. */
   clouds(n: number, shape: Shape = 'samples'): Float32Array[] {

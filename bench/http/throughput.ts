@@ -1,14 +1,16 @@
 // Requests a second and latency, beside the library in process and beside FastAPI, all on one ONNX file.
 // SHAPECONTEXT_PYTHON=... npx tsx bench/http/throughput.ts [SECONDS]
-import { fork, spawn, type ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
+import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { encodeNpy } from '../../cloud/formats/npy.js';
+import { joinArrays } from '../../model/geometry/batch.js';
 import { DEFAULT_MODELS, readModel } from '../../server/runtime/catalog.js';
 import { freePort, startServer, untilAnswering } from '../../test/support/server.js';
+import { Lanes } from '../lanes.js';
 import { applyLoad, CORES, forSeconds, type Load } from './load.js';
-import { jsonRequests, npyRequests, tensorRequests } from './requests.js';
+import { jsonRequests, npyRequests, objects, POINTS, tensorRequests } from './requests.js';
 
 const SECONDS = Number(process.argv[2] ?? 2);
 const CLIENTS = 32;
@@ -16,8 +18,9 @@ const CLIENTS = 32;
 const ROUNDS = 3;
 
 const folder = mkdtempSync(join(tmpdir(), 'shapecontext-bench-'));
-const file = join(folder, 'model.onnx');
-writeFileSync(file, (await readModel(DEFAULT_MODELS.classify)).onnx);
+const [model, file] = [join(folder, 'model.onnx'), join(folder, 'clouds.npy')];
+writeFileSync(file, encodeNpy(joinArrays(objects), [objects.length, POINTS, 3]));
+writeFileSync(model, (await readModel(DEFAULT_MODELS.classify)).onnx);
 
 // A port for each process: under `--workers`, one of them takes nearly all the kept-alive connections.
 const ports = await Promise.all(Array.from({ length: CORES }, freePort));
@@ -28,24 +31,22 @@ const peers = ports.map((port) =>
     `-m uvicorn peer:app --port ${port} --log-level warning`.split(' '),
     {
       cwd: import.meta.dirname,
-      env: { ...process.env, MODEL: file, OMP_NUM_THREADS: '1' },
+      env: { ...process.env, MODEL: model, OMP_NUM_THREADS: '1' },
       stdio: 'inherit',
     },
   ),
 );
 // With the small young generation of the server's workers, without which the library would be the slower.
-const execArgv = [...process.execArgv, '--max-semi-space-size=1'];
-const libraries = ports.map(() => fork(join(import.meta.dirname, 'in-process.ts'), [file], { execArgv }));
-const nextRate = async (child: ChildProcess): Promise<number> => (await once(child, 'message'))[0];
+const lanes = new Lanes(['--max-semi-space-size=1']);
 const [server] = await Promise.all([
   startServer(['--models', folder, '--provider', 'cpu', '--workers', String(CORES)]),
   ...peerUrls.map((url) => untilAnswering(`${url}/ready`)),
-  ...libraries.map(nextRate),
 ]);
 
-async function inProcessRate(): Promise<number> {
-  for (const library of libraries) library.send(SECONDS);
-  return (await Promise.all(libraries.map(nextRate))).reduce((sum, rate) => sum + rate);
+async function inProcessRate(batch: number): Promise<number> {
+  const job = { model, file, batch, seconds: SECONDS / 2, up: 'z', provider: 'cpu', threads: 1 } as const;
+  const rates = (await lanes.run(job, CORES)).map((times) => (1000 * times.length) / times.reduce((a, b) => a + b));
+  return rates.reduce((a, b) => a + b);
 }
 
 const path = '/v1/classify?model=model&up=z';
@@ -61,7 +62,7 @@ try {
   const rates: number[] = [];
   // Round 0 warms up.
   for (let round = 0; round <= ROUNDS; round++) {
-    rates.push(await inProcessRate());
+    rates.push(Math.max(await inProcessRate(1), await inProcessRate(objects.length)));
     for (const { urls, requests, rounds } of contenders) {
       rounds.push(await applyLoad(urls, requests, CLIENTS, forSeconds(SECONDS)));
     }
@@ -83,7 +84,8 @@ try {
   }
   console.table(table);
 } finally {
-  for (const child of [...peers, ...libraries]) child.kill();
+  for (const child of peers) child.kill();
+  lanes.close();
   await server.stop();
   rmSync(folder, { recursive: true });
 }

@@ -41,7 +41,7 @@ export async function peak(bench: Workbench): Promise<void> {
   const clouds = bench.clouds(1024);
   const table: string[][] = [];
   for (const architecture of ['scn-fast', 'ascn', 'scn'] as const) {
-    const model = await bench.classifier(architecture);
+    const model = `${architecture}-modelnet40`;
     const work = multiplyAdds(readProgram((await readModel(model)).onnx) as Program, clouds[0]);
     const job = { model, file: bench.save(clouds), batch: 1, provider: bench.provider, seconds: bench.seconds };
     const time = await bench.lanes.time({ ...job, up: 'z', threads: 1, precision: 'fp32' }, 1);

@@ -21,7 +21,7 @@ export async function sweep(bench: Workbench): Promise<void> {
     const row = [String(points), String(batch), shape];
     for (const architecture of architectures) {
       const job = {
-        model: await bench.classifier(architecture),
+        model: `${architecture}-modelnet40`,
         file,
         batch,
         provider: bench.provider,

@@ -14,9 +14,9 @@ import { crossEntropy } from '../../model/train/loss.js';
 import { PYTHON } from '../peer.js';
 import { bestTime, printTable, versus, type Workbench } from '../workbench.js';
 
-const [CLOUDS, RUNS] = [16, 6];
+const CLOUDS = 16;
 
-function timePyTorch(folder: string, { settings, weights }: Checkpoint, clouds: Float32Array[]): number {
+function timePyTorch(folder: string, { settings, weights }: Checkpoint, clouds: Float32Array[], runs: number): number {
   const { steps, outputs, layers } = traceNetwork(buildNetwork(settings), settings, weights);
   const geometry = clouds.map((values) => runGeometry(steps, { values, stride: 3, dimensions: 3 }));
   for (const { id, op, width } of steps) {
@@ -45,7 +45,7 @@ function timePyTorch(folder: string, { settings, weights }: Checkpoint, clouds: 
   }));
   writeFileSync(
     join(folder, 'job.json'),
-    JSON.stringify({ steps: marked, logits: outputs.logits, clouds: CLOUDS, runs: RUNS }),
+    JSON.stringify({ steps: marked, logits: outputs.logits, clouds: CLOUDS, runs }),
   );
   return Number(execFileSync(PYTHON, [join(import.meta.dirname, '../peers/train_step.py'), folder]));
 }
@@ -57,12 +57,12 @@ export async function training(bench: Workbench): Promise<void> {
     import('../../model/train/optimizer.js'),
   ]);
   const table: string[][] = [];
-  for (const [architecture, points] of [
-    ['scn-fast', 1024],
-    ['ascn', 256],
-    ['scn', 256],
+  for (const [architecture, points, runs] of [
+    ['scn-fast', 1024, 40],
+    ['ascn', 256, 8],
+    ['scn', 256, 8],
   ] as const) {
-    const checkpoint = await readCheckpoint(await locateModel(await bench.classifier(architecture)));
+    const checkpoint = await readCheckpoint(await locateModel(`${architecture}-modelnet40`));
     const { settings, weights } = checkpoint;
     const shapes = bench.clouds(points);
     const samples = Array.from({ length: CLOUDS }, (_, i) => ({
@@ -77,7 +77,7 @@ export async function training(bench: Workbench): Promise<void> {
       learningRate: 1e-3,
       weightDecay: 0.01,
     });
-    const ours = await bestTime(RUNS, () => {
+    const ours = await bestTime(runs, () => {
       const gradients = learner.gradients(
         samples,
         new Random(1),
@@ -94,6 +94,7 @@ export async function training(bench: Workbench): Promise<void> {
           bench.folder,
           checkpoint,
           samples.map((sample) => sample.points),
+          runs,
         ),
       ),
     ]);
