@@ -639,13 +639,18 @@ components:
         query: { type: integer, description: Which of `points` stands for that row. }
         bins:
           type: object
-          required: [count, shells, azimuths, polars, radius, index]
+          required: [count, shells, azimuths, polars, radius, heading, index]
           properties:
             count: { type: integer }
             shells: { type: integer }
             azimuths: { type: integer }
             polars: { type: integer }
             radius: { type: number, description: In the input's units. }
+            heading:
+              {
+                type: number,
+                description: 'How far the bins are turned about the up axis, in radians, anticlockwise from above.',
+              }
             centre: { type: integer, description: Which of `points` the bins are about. }
             index:
               description: The bin of each of `points`, or -1 outside the radius.

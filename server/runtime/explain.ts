@@ -24,8 +24,11 @@ export interface Explanation {
   points: number[][];
   /** The one of `points` nearest to that row. */
   query: number;
-  /** The first block's bins about `centre`, one of `points`: each point's bin, or -1. `radius` is in the input's units. */
-  bins?: Bins & { count: number; centre: number; index: number[] };
+  /**
+   * The first block's bins about `centre`, one of `points`: each point's bin, or -1. `radius` is in the input's units,
+   * and `heading` is how far the bins are turned about the up axis, in radians.
+   */
+  bins?: Bins & { count: number; centre: number; heading: number; index: number[] };
   /** For each attention block, the weight that the query gives to each point, averaged over the heads. */
   attention?: number[][];
 }
@@ -56,7 +59,24 @@ function spreadOf({ values, stride, dimensions }: Rows): number {
   return Math.sqrt(values.reduce((sum, value, i) => sum + square(value, i), 0));
 }
 
-function firstBins({ program, geometry, normalized, query }: Traced, inputSpread: number): Explanation['bins'] {
+/** The angle about z that turns one set of points onto another, which differs in nothing else but place and size. */
+function turnBetween(from: Rows, to: Rows): number {
+  const offset = ({ values, stride }: Rows, point: number): number[] =>
+    [0, 1].map((axis) => values[point * stride + axis] - values[axis]);
+  let [cos, sin] = [0, 0];
+  for (let point = 0; point < pointCount(from); point++) {
+    const [[x, y], [u, v]] = [offset(from, point), offset(to, point)];
+    cos += x * u + y * v;
+    sin += x * v - y * u;
+  }
+  return Math.atan2(sin, cos);
+}
+
+function firstBins(
+  { program, geometry, normalized, query }: Traced,
+  sample: Rows,
+  inputSpread: number,
+): Explanation['bins'] {
   const step = program.steps.find((candidate) => 'bins' in candidate && candidate.bins);
   if (!step || !('bins' in step) || !step.bins) return undefined;
   const { queries, support, index, bin, starts, k = 0 } = geometry[step.id] as HostSelection;
@@ -66,7 +86,8 @@ function firstBins({ program, geometry, normalized, query }: Traced, inputSpread
   const binOfPoint = new Array<number>(pointCount(normalized)).fill(-1);
   for (let pair = first; pair < end; pair++) binOfPoint[numberOf(support, index[pair])] = bin[pair];
   const radius = (step.bins.radius * inputSpread) / spreadOf(normalized);
-  return { ...step.bins, radius, count: step.width, centre: numberOf(queries, centre), index: binOfPoint };
+  const heading = turnBetween(normalized, sample);
+  return { ...step.bins, radius, heading, count: step.width, centre: numberOf(queries, centre), index: binOfPoint };
 }
 
 async function attentionOf(
@@ -130,7 +151,7 @@ export async function explain(
     up: posed.up,
     points: Array.from(posed.picks, (_, i) => inInput(i)),
     query: traced.query,
-    bins: firstBins(traced, spreadOf(seen) / scale),
+    bins: firstBins(traced, sample, spreadOf(seen) / scale),
     attention: await attentionOf(file, traced, sample),
   };
 }

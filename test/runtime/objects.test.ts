@@ -163,16 +163,21 @@ describe('parts', () => {
 });
 
 describe('explain', () => {
-  const cloud = mapPoints(generateSample('chair', 256), (x, y, z) => [10 * x + 500, 10 * y, 10 * z]);
-  const explained = (architecture: 'scn' | 'ascn' | 'scn-fast') =>
-    explain(fileOf(tinyCheckpoint({ architecture, task: 'classify', points: 256 })), cloud, { point: 7, up: 'z' });
+  const cloud = mapPoints(generateSample('chair', 256), (x, y, z) => [8 * x - 6 * y + 500, 6 * x + 8 * y, 10 * z]);
+  const explained = (architecture: 'scn' | 'ascn' | 'scn-fast', alignHeading?: boolean) =>
+    explain(fileOf(tinyCheckpoint({ architecture, task: 'classify', points: 256, alignHeading })), cloud, {
+      point: 7,
+      up: 'z',
+    });
 
-  test("gives SCN's bins about the point, in the input's own coordinates", async () => {
-    const { points, query, bins } = await explained('scn');
+  test.each([false, true])("gives SCN's bins in the input's own coordinates, with alignHeading %s", async (align) => {
+    const { points, query, bins } = await explained('scn', align);
+    const [cos, sin] = [Math.cos(bins!.heading), Math.sin(bins!.heading)];
+    expect(Math.abs(sin) > 0.1).toBe(align);
     expect(largestGap(points[query], cloud.positions.subarray(21, 24))).toBeLessThan(1e-5);
     const offsets = points.map((point) => point.map((value, axis) => value - points[query][axis]));
-    const expected = offsets.map((offset) =>
-      Math.hypot(...offset) < bins!.radius ? referenceBin(offset, bins!).bin : -1,
+    const expected = offsets.map(([x, y, z]) =>
+      Math.hypot(x, y, z) < bins!.radius ? referenceBin([x * cos + y * sin, y * cos - x * sin, z], bins!).bin : -1,
     );
     expect(new Set(expected).size).toBeGreaterThan(4);
     expect(bins!.index).toEqual(expected);

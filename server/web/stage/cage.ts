@@ -42,9 +42,10 @@ export class CageLines extends LineSegments<BufferGeometry, LineBasicMaterial> {
   }
 
   /** `centre` and the radius are in the stage's units. */
-  outline(bins: Bins, centre: Vector3, flat: boolean): void {
+  outline(bins: Bins & { heading: number }, centre: Vector3, flat: boolean): void {
     this.geometry.dispose();
     this.geometry = new BufferGeometry().setFromPoints(binCage(bins, flat));
     this.position.copy(centre);
+    this.rotation.z = bins.heading;
   }
 }

@@ -1,7 +1,7 @@
 import { Group, Matrix3, Matrix4, Scene, Vector2, Vector3 } from 'three';
 import { boxSize } from '../../../cloud/bounds.js';
 import { turnUpright, UP_AXES, type UpAxis } from '../../../cloud/orientation.js';
-import type { Bins } from '../../../model/ops.js';
+import type { Explanation } from '../../runtime/explain.js';
 import type { Paint } from '../paint.js';
 import type { Shape } from '../shape.js';
 import { CageLines } from './cage.js';
@@ -22,7 +22,7 @@ export interface Picture {
   up: UpAxis;
   viewpoint: Viewpoint;
   /** The point to put a ring about, and its bins. */
-  focus?: { point: number; bins?: Bins };
+  focus?: { point: number; bins?: Explanation['bins'] };
 }
 
 /** The 3D view. It draws a frame only when something has changed. */
