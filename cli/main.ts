@@ -102,6 +102,7 @@ withDataOptions(inferenceCommand('eval', 'score a model on labelled data, throug
   )
   .option('--out <dir>', 'write scores.json and scores.svg here')
   .option('--random-headings', 'turn each cloud about its up axis')
+  .option('--tilt <degrees>', 'lean each cloud by this angle', count)
   .option('--keep <n>', 'keep only this many points of each cloud', count)
   .option('--noise <share>', "add noise of this deviation, as a share of half the cloud's size", share)
   .option('--cut <share>', 'cut this share of each cloud away', share)

@@ -20,6 +20,12 @@ export function sceneRows(values: Float32Array): Rows {
   return { values, stride: SCENE_STRIDE, dimensions: 3 };
 }
 
+export function shiftRows(values: Float32Array, offsets: number[]): void {
+  offsets.forEach((offset, axis) => {
+    for (let i = axis; i < values.length; i += SCENE_STRIDE) values[i] += offset;
+  });
+}
+
 export function sceneBounds(positions: Float64Array): CloudBounds {
   return boundsWithoutStrays(positions, (size) => size.map((length) => length + 0.02 * Math.max(...size)));
 }

@@ -1,16 +1,18 @@
 import { boxSize } from '../../cloud/bounds.js';
 import { rowCount } from '../../cloud/cloud.js';
 import { takeRows } from '../../cloud/lattice.js';
-import { turnUpright } from '../../cloud/orientation.js';
+import { rotate, turnUpright } from '../../cloud/orientation.js';
 import type { Random } from '../../cloud/random.js';
 import { sceneBounds } from '../../cloud/voxels.js';
 import type { LabelledCloud } from './datasets/dataset.js';
-import { cutAway, jitter, rotate } from './distort.js';
+import { cutAway, jitter } from './distort.js';
 
 /** Ways to make test data more like real input. */
 export interface Conditions {
   /** Turns each cloud by a random angle about the up axis. */
   randomHeadings?: boolean;
+  /** Then leans it by this many degrees. */
+  tilt?: number;
   /** Keeps this many points of each cloud, at random. */
   keep?: number;
   /** The standard deviation of noise on each coordinate, as a share of half the cloud's longest side. */
@@ -32,7 +34,7 @@ function keepRows({ cloud, labels }: LabelledCloud, rows: Int32Array): LabelledC
 }
 
 export function applyConditions(original: LabelledCloud, conditions: Conditions, random: Random): LabelledCloud {
-  const { randomHeadings, keep, noise, cut, color, yUp } = conditions;
+  const { randomHeadings, tilt, keep, noise, cut, color, yUp } = conditions;
   const { dimensions, triangles } = original.cloud;
   let changed = original;
   if (keep && !triangles) changed = keepRows(changed, random.permutation(rowCount(changed.cloud)).subarray(0, keep));
@@ -40,8 +42,9 @@ export function applyConditions(original: LabelledCloud, conditions: Conditions,
   let positions = changed.cloud.positions.slice();
   if (noise) jitter(positions, 3, dimensions, (noise * Math.max(...boxSize(sceneBounds(positions)))) / 2, random);
   if (randomHeadings) rotate(positions, 3, random.uniform(0, 2 * Math.PI));
-  // Three quarter turns undo the one that makes y-up data z-up.
-  if (yUp) for (let turn = 0; turn < 3; turn++) positions = turnUpright(positions, 'y');
+  if (tilt) rotate(positions, 3, (tilt * Math.PI) / 180, 1, 2);
+  // The turn that makes y-down data z-up undoes the one for y-up data.
+  if (yUp) positions = turnUpright(positions, '-y');
   return {
     ...changed,
     cloud: { ...changed.cloud, positions, colors: color === false ? undefined : changed.cloud.colors },

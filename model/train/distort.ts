@@ -4,17 +4,6 @@ import type { Random } from '../../cloud/random.js';
 
 type Values = Float32Array | Float64Array;
 
-/** Turns the rows, in place, from axis `a` towards axis `b`. */
-export function rotate(values: Values, stride: number, angle: number, a = 0, b = 1): void {
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  for (let row = 0; row < values.length; row += stride) {
-    const u = values[row + a];
-    const v = values[row + b];
-    values[row + a] = u * cos - v * sin;
-    values[row + b] = u * sin + v * cos;
-  }
-}
-
 export function stretch(values: Values, stride: number, factors: number[]): void {
   factors.forEach((factor, axis) => {
     for (let i = axis; i < values.length; i += stride) values[i] *= factor;

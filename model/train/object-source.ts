@@ -2,14 +2,14 @@ import { InputError } from '../../cloud/errors.js';
 import { rowsWhere, takeRows } from '../../cloud/lattice.js';
 import { sampleSurface } from '../../cloud/mesh.js';
 import { localObject } from '../../cloud/object.js';
-import { turnUpright } from '../../cloud/orientation.js';
+import { rotate, turnUpright } from '../../cloud/orientation.js';
 import type { Random } from '../../cloud/random.js';
 import { canonicalOrder, sampleRows } from '../../cloud/sampling.js';
 import { normalizeRows } from '../geometry/normalize.js';
 import { dimensionsOf } from '../metadata.js';
 import type { ModelSettings } from '../settings.js';
 import type { Example, LabelledCloud } from './datasets/dataset.js';
-import { cutAway, jitter, rotate, stretch } from './distort.js';
+import { cutAway, jitter, stretch } from './distort.js';
 import { countClasses, type Source } from './feed.js';
 
 /** The share of samples that lie on their side, from which `upright` is learnt. */

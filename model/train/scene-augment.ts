@@ -1,10 +1,11 @@
 /** Makes one scanner's rooms look like other scanners' and other buildings'. */
 import { rowsWhere, takeRows } from '../../cloud/lattice.js';
+import { rotate } from '../../cloud/orientation.js';
 import type { Random } from '../../cloud/random.js';
 import { voxelsAround } from '../../cloud/voxel-queries.js';
 import { NO_COLOR, SCENE_STRIDE } from '../../cloud/voxels.js';
 import type { Tiling } from '../metadata.js';
-import { jitter, rotate, visibleRows } from './distort.js';
+import { jitter, visibleRows } from './distort.js';
 
 export interface Scan {
   /** [points, SCENE_STRIDE] */

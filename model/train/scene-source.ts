@@ -1,16 +1,16 @@
-import { boxSize } from '../../cloud/bounds.js';
+import { boxSize, type Box } from '../../cloud/bounds.js';
 import { METRES_PER_UNIT, type Cloud } from '../../cloud/cloud.js';
 import { InputError } from '../../cloud/errors.js';
 import { rowsWhere, takeRows } from '../../cloud/lattice.js';
-import { turnUpright } from '../../cloud/orientation.js';
+import { rotate, turnUpright } from '../../cloud/orientation.js';
 import type { Random } from '../../cloud/random.js';
 import { groundLevel, voxelsAround } from '../../cloud/voxel-queries.js';
-import { realColors, SCENE_STRIDE, sceneBounds, voxelize, type SceneFrame } from '../../cloud/voxels.js';
+import { realColors, SCENE_STRIDE, sceneBounds, shiftRows, voxelize, type SceneFrame } from '../../cloud/voxels.js';
 import { tileInput } from '../geometry/tile.js';
 import type { Tiling } from '../metadata.js';
 import type { ModelSettings } from '../settings.js';
 import type { LabelledCloud } from './datasets/dataset.js';
-import { rotate, stretch } from './distort.js';
+import { stretch } from './distort.js';
 import { countClasses, type Source } from './feed.js';
 import type { TrainingSample } from './loss.js';
 import type { Recipe } from './recipe.js';
@@ -57,6 +57,28 @@ function revoxelize({ values, labels }: Scan, reach: number, size: number): Scan
   return thin({ positions, colors }, labels, { box, up: 'z', scale: 1, verticalScale: 1 }, size);
 }
 
+/** Mirrors, stretches and turns a crop about the origin, in place. Gives the box that its scene then fills. */
+function reshape(crop: Scan, scene: Box, squareShare: number, random: Random): Box {
+  const scale = random.uniform(0.88, 1.12);
+  const factors = [scale * (random.chance(0.5) ? -1 : 1), scale, random.uniform(0.88, 1.12)];
+  const angle = random.chance(squareShare) ? (random.integer(4) * Math.PI) / 2 : random.uniform(0, 2 * Math.PI);
+  const corners = new Float64Array(24).map((_, i) => ((i / 3) & (1 << (i % 3)) ? scene.high : scene.low)[i % 3]);
+  for (const [values, stride] of [
+    [crop.values, SCENE_STRIDE],
+    [corners, 3],
+  ] as const) {
+    stretch(values, stride, factors);
+    rotate(values, stride, angle);
+  }
+  return sceneBounds(corners);
+}
+
+function squareAround(scan: Scan, x: number, y: number, half: number): Scan {
+  const near = (row: number): boolean =>
+    Math.abs(scan.values[row * SCENE_STRIDE] - x) <= half && Math.abs(scan.values[row * SCENE_STRIDE + 1] - y) <= half;
+  return takeScan(scan, rowsWhere(scan.labels.length, near));
+}
+
 function pieceSource(scan: Scan, floor: number, sceneSize: number[], settings: ModelSettings): Source {
   const tiling = settings.tiling as Tiling;
   const classCounts = countClasses(scan.labels);
@@ -72,47 +94,35 @@ function pieceSource(scan: Scan, floor: number, sceneSize: number[], settings: M
 
   function draw(points: number, augment: Recipe['augment'], random: Random): TrainingSample {
     const centre = pickCentre(augment !== 'none' && random.chance(0.4), random) * SCENE_STRIDE;
-    const [x, y] = [scan.values[centre], scan.values[centre + 1]];
+    const origin = [scan.values[centre], scan.values[centre + 1], floor];
+    // A tile's width on each side leaves a whole tile at any heading.
+    let crop = squareAround(scan, origin[0], origin[1], tiling.size);
+    let scene = { low: origin.map((at) => -at), high: origin.map((at, axis) => sceneSize[axis] - at) };
+    shiftRows(crop.values, scene.low);
+
     // Without margins the tiles are the paper's columns: a fixed square, sampled. Otherwise a crop keeps every voxel.
     const columns = tiling.margin === 0;
-    const half = columns ? tiling.size / 2 : tiling.size;
-    const near = (row: number): boolean =>
-      Math.abs(scan.values[row * SCENE_STRIDE] - x) <= half &&
-      Math.abs(scan.values[row * SCENE_STRIDE + 1] - y) <= half;
-    let crop = takeScan(scan, rowsWhere(scan.labels.length, near));
-    [x, y, floor].forEach((origin, axis) => {
-      for (let i = axis; i < crop.values.length; i += SCENE_STRIDE) crop.values[i] -= origin;
-    });
-
     const upright = augment === 'none' || !settings.upright || !random.chance(TOPPLED_SHARE);
     if (augment === 'full') crop = rescan(crop, points, tiling, random);
-    if (augment !== 'none') {
-      const scale = random.uniform(0.88, 1.12);
-      stretch(crop.values, SCENE_STRIDE, [scale * (random.chance(0.5) ? -1 : 1), scale, random.uniform(0.88, 1.12)]);
-      rotate(
-        crop.values,
-        SCENE_STRIDE,
-        columns || random.chance(0.2) ? (random.integer(4) * Math.PI) / 2 : random.uniform(0, 2 * Math.PI),
-      );
-    }
+    if (augment !== 'none') scene = reshape(crop, scene, columns ? 0.4 : 0.2, random);
+    if (columns) crop = squareAround(crop, 0, 0, tiling.size / 2);
     if (!upright) crop = { values: turnUpright(crop.values, 'y', SCENE_STRIDE), labels: crop.labels.fill(-1) };
 
-    const reach = 2 * (half + sceneSize[2]) + random.uniform(0, tiling.voxel);
+    const reach = 2 * (tiling.size + sceneSize[2]) + random.uniform(0, tiling.voxel);
     const voxels = revoxelize(crop, reach, tiling.voxel);
     if (augment !== 'none') recolor(voxels.values, random);
     const ground =
       upright && !crop.floorless
         ? reach + (augment === 'none' ? 0 : random.normal() * 0.02)
         : groundLevel(voxels.values);
-    // Back to where the crop lay in its scene, which the paper's room channels tell.
-    [x, y, floor].forEach((origin, axis) => {
-      for (let i = axis; i < voxels.values.length; i += SCENE_STRIDE) voxels.values[i] += origin - reach;
-    });
+    // Back to where the crop lies in its scene, which the paper's room channels tell.
+    const [x, y, z] = scene.low.map((low) => -low);
+    shiftRows(voxels.values, [x - reach, y - reach, z - reach]);
     const members = voxelsAround(voxels.values, x, y, columns ? Infinity : points);
     const place = {
       centre: [x, y] as [number, number],
-      floor: tiling.indoor ? ground + floor - reach : undefined,
-      sceneSize,
+      floor: tiling.indoor ? ground + z - reach : undefined,
+      sceneSize: boxSize(scene),
     };
     const input = tileInput(voxels.values, members, points, place, settings.channels);
     return { points: input.points, labels: takeRows(voxels.labels, 1, takeRows(members, 1, input.picks)), upright };

@@ -4,6 +4,8 @@ import type { UpAxis } from '../../cloud/orientation.js';
 /** What was taken to be true of the input. All but `up` are for scenes alone. */
 export interface Assumptions {
   up: UpAxis;
+  /** The degrees by which the scan leant away from `up`, where it had to be levelled. */
+  tilt?: number;
   units?: LengthUnit;
   unitsFrom?: 'option' | 'file' | 'inferred' | 'default';
   /** Whether the points' colours were used. */
@@ -18,6 +20,7 @@ const UNITS_FROM = { option: 'as chosen', file: 'from the file', inferred: 'infe
 /** In words, leaving out what is usual. */
 export function describeAssumptions({
   up,
+  tilt,
   units,
   unitsFrom,
   color,
@@ -26,6 +29,7 @@ export function describeAssumptions({
 }: Partial<Assumptions>): string {
   const notes = [
     up && `${up} up`,
+    tilt && `levelled by ${tilt}°`,
     units && unitsFrom && `units ${units} (${UNITS_FROM[unitsFrom]})`,
     color === false && 'no colour',
     storeys > 1 && `${storeys} storeys`,

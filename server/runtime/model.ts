@@ -24,3 +24,8 @@ export interface Model {
   /** One prediction for each sample, in order. Samples may differ in size. */
   predict(samples: Sample[]): Promise<Prediction[]>;
 }
+
+/** Finite even where a probability has been rounded to 0 or 1. */
+export function logOdds(probability: number): number {
+  return Math.log((probability + 1e-7) / (1 - probability + 1e-7));
+}

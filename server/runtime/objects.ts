@@ -6,7 +6,7 @@ import { localObject, type LocalObject } from '../../cloud/object.js';
 import { turnUpright, type UpAxis } from '../../cloud/orientation.js';
 import { canonicalOrder, sampleRows } from '../../cloud/sampling.js';
 import { dimensionsOf, type Task } from '../../model/metadata.js';
-import type { Model, Prediction, Sample } from './model.js';
+import { logOdds, type Model, type Prediction, type Sample } from './model.js';
 import type { UpOption } from './options.js';
 
 /** Where z-up is at least this sure, y-up is not tried. */
@@ -101,7 +101,7 @@ export interface ObjectAnswer extends Prediction {
 
 function plausibility({ metadata }: Model, { probabilities, upright = 1 }: Prediction): number {
   const sureness = metadata.task === 'classify' ? Math.log(Math.max(...probabilities)) : 0;
-  return Math.log((upright + 1e-7) / (1 - upright + 1e-7)) + CLASS_WEIGHT * sureness;
+  return logOdds(upright) + CLASS_WEIGHT * sureness;
 }
 
 /** Predicts each object the right way up: as told or, for `auto`, z-up or y-up, whichever the model finds more plausible. */

@@ -1,56 +1,35 @@
 import { boxSize, type CloudBounds } from '../../cloud/bounds.js';
 import { METRES_PER_UNIT, rowCount, type Cloud, type LengthUnit } from '../../cloud/cloud.js';
 import { InputError } from '../../cloud/errors.js';
-import { axisRange, takeRows } from '../../cloud/lattice.js';
-import { TURNS, turnUpright, UP_AXES, type UpAxis } from '../../cloud/orientation.js';
-import { findStoreys, storeyRows } from '../../cloud/storeys.js';
-import { groundLevel, voxelsAround } from '../../cloud/voxel-queries.js';
+import { axisRange } from '../../cloud/lattice.js';
+import { findVertical, level } from '../../cloud/level.js';
+import { heightAxis, TURNS, type UpAxis } from '../../cloud/orientation.js';
 import {
+  placeRows,
   realColors,
   SCENE_STRIDE,
-  sceneRows,
   sceneBounds,
+  sceneRows,
+  shiftRows,
   voxelize,
-  type SceneFrame,
   type Voxels,
 } from '../../cloud/voxels.js';
-import { tileInput } from '../../model/geometry/tile.js';
 import type { Tiling } from '../../model/metadata.js';
 import type { Assumptions } from './assumptions.js';
 import type { Model } from './model.js';
-import { checkIndoor, inferUnits, looksLikeDegrees, ONLY_ROOMS } from './scene-scale.js';
+import { checkIndoor, inferUnits, looksLikeDegrees, ONLY_ROOMS, unitsOnceLevel } from './scene-scale.js';
+import { likelyAxes, mostUpright } from './scene-up.js';
 import type { SegmentOptions } from './segment.js';
 
 /** Beyond this, float32 no longer places a voxel well. */
 const MOST_VOXELS_ACROSS = 1e6;
-/** Where z-up is at least this sure, y-up is not tried. */
-const SURELY_UPRIGHT = 0.9;
 
 export interface FramedScene extends Voxels {
-  frame: SceneFrame;
+  /** [rows, SCENE_STRIDE]: where rows in the scan's own coordinates lie among the voxels. */
+  place(positions: Float64Array, rows: Int32Array): Float32Array;
   /** In metres, z-up. */
   size: number[];
   assumed: Assumptions;
-}
-
-/** The model's belief that these voxels are z-up, from a crop of the lowest storey and, in any doubt, a second. */
-async function uprightness(model: Model, all: Float32Array): Promise<number> {
-  const voxels = takeRows(all, SCENE_STRIDE, storeyRows(all, findStoreys(all)[0]));
-  const { trainedPoints, channels, tiling } = model.metadata;
-  const ranges = [0, 1, 2].map((axis) => axisRange(sceneRows(voxels), axis));
-  const sceneSize = ranges.map(([low, high]) => high - low);
-  const beliefAt = async (share: number): Promise<number> => {
-    const [x, y] = ranges.map(([low, high]) => low + share * (high - low));
-    // The point aimed at may lie outside the building: start from the voxel nearest to it.
-    const at = voxelsAround(voxels, x, y, 1)[0] * SCENE_STRIDE;
-    const centre: [number, number] = [voxels[at], voxels[at + 1]];
-    const members = voxelsAround(voxels, ...centre, trainedPoints);
-    const floor = tiling?.margin === 0 ? groundLevel(voxels) : undefined;
-    const { points } = tileInput(voxels, members, trainedPoints, { centre, floor, sceneSize }, channels);
-    return (await model.predict([{ points }]))[0].upright ?? 1;
-  };
-  const first = await beliefAt(0.3);
-  return first > 0.99 ? first : (first + (await beliefAt(0.7))) / 2;
 }
 
 function checkBounds(model: Model, cloud: Cloud, bounds: CloudBounds, options: SegmentOptions): void {
@@ -78,7 +57,7 @@ function readings(
 ): { up: UpAxis; units: LengthUnit }[] {
   const { up = 'auto' } = options;
   const { upright, tiling } = model.metadata;
-  const axes: UpAxis[] = up !== 'auto' ? [up] : upright ? ['z', 'y'] : ['z'];
+  const axes: UpAxis[] = up !== 'auto' ? [up] : upright ? likelyAxes(cloud.positions, bounds) : ['z'];
   const stated = options.units ?? (cloud.units as LengthUnit | undefined) ?? (tiling?.indoor ? undefined : 'm');
   const possible = axes.flatMap((axis) => {
     const units = stated ?? inferUnits(cloud, bounds, axis);
@@ -86,13 +65,34 @@ function readings(
   });
   const [, depth, height] = boxSize(bounds.core);
   // A landscape's depth can be a room's height in some unit, but nothing stands on a base that much thinner.
-  const standing = possible.filter((reading) => up !== 'auto' || reading.up === 'z' || depth < 3 * height);
+  const standing = possible.filter((reading) => axes[0] !== 'z' || reading.up === 'z' || depth < 3 * height);
   if (standing.length > 0) return standing;
-  const tall = Number(boxSize(bounds.core)[UP_AXES.indexOf(axes[0])].toPrecision(3));
+  const tall = Number(boxSize(bounds.core)[heightAxis(axes[0])].toPrecision(3));
   throw new InputError(
     `The scan is ${tall} units high, which fits no room in metres, feet, centimetres or millimetres. If it is one, give its units. ${ONLY_ROOMS}`,
     422,
   );
+}
+
+/** A tilted scene turned level, in place, and moved back to the origin. */
+function levelled(scene: FramedScene): FramedScene {
+  const vertical = findVertical(scene.values);
+  if (!vertical) return scene;
+  level(scene.values, vertical);
+  const ranges = [0, 1, 2].map((axis) => axisRange(sceneRows(scene.values), axis));
+  const offsets = ranges.map(([low]) => -low);
+  shiftRows(scene.values, offsets);
+  return {
+    ...scene,
+    size: ranges.map(([low, high]) => high - low),
+    assumed: { ...scene.assumed, tilt: Math.round((Math.acos(vertical[2]) * 180) / Math.PI) },
+    place(positions, rows) {
+      const placed = scene.place(positions, rows);
+      level(placed, vertical);
+      shiftRows(placed, offsets);
+      return placed;
+    },
+  };
 }
 
 /** Settles a scan's units and up axis, and thins it to voxels in z-up metres. */
@@ -110,19 +110,23 @@ export async function frameScene(model: Model, cloud: Cloud, options: SegmentOpt
     if (Math.max(...size) > MOST_VOXELS_ACROSS * tiling.voxel)
       throw new InputError(`The scan is too wide: ${Math.max(...size).toPrecision(3)} m`, 422);
     const voxels = voxelize({ positions: cloud.positions, colors }, frame, tiling.voxel);
-    return { ...voxels, frame, size, assumed: { up, units, unitsFrom, color: colors !== undefined } };
+    const scene: FramedScene = {
+      ...voxels,
+      size,
+      place: (positions, rows) => placeRows(positions, rows, frame),
+      assumed: { up, units, unitsFrom, color: colors !== undefined },
+    };
+    return tiling.indoor ? levelled(scene) : scene;
   }
 
-  const [first, second] = readings(model, cloud, box, options);
-  // Both ways up are judged at one scale: the larger, since a room's width can pass for a height in a smaller unit.
-  const units = second && METRES_PER_UNIT[second.units] > METRES_PER_UNIT[first.units] ? second.units : first.units;
-  let scene = frameAs({ up: first.up, units });
-  if (second) {
-    const belief = await uprightness(model, scene.values);
-    const turned =
-      belief < SURELY_UPRIGHT && (await uprightness(model, turnUpright(scene.values, 'y', SCENE_STRIDE))) > belief;
-    if (turned || units !== first.units) scene = frameAs(turned ? second : first);
-  }
+  const possible = readings(model, cloud, box, options);
+  // All ways up are judged at one scale: the largest, since a room's width can pass for a height in a smaller unit.
+  const [{ units }] = possible.toSorted((a, b) => METRES_PER_UNIT[b.units] - METRES_PER_UNIT[a.units]);
+  const { reading, scene: judged } = await mostUpright(model, possible, (up) => frameAs({ up, units }));
+  // A tilted room seems higher than it is.
+  if (unitsFrom === 'inferred' && judged.assumed.tilt)
+    reading.units = unitsOnceLevel(judged.values, units) ?? reading.units;
+  const scene = reading.units === units ? judged : frameAs(reading);
   const distinct = scene.values.length / SCENE_STRIDE;
   if (distinct < model.metadata.minPoints) {
     throw new InputError(
@@ -130,6 +134,6 @@ export async function frameScene(model: Model, cloud: Cloud, options: SegmentOpt
       422,
     );
   }
-  if (tiling.indoor) checkIndoor(scene.values, scene.size, unitsFrom === 'inferred' && scene.frame.scale < 1);
+  if (tiling.indoor) checkIndoor(scene.values, scene.size, unitsFrom === 'inferred' && reading.units !== 'm');
   return scene;
 }

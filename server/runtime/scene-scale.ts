@@ -1,11 +1,11 @@
 /** What a scan's numbers alone tell of its units, and when it cannot be a room. */
 import { boxSize, type CloudBounds } from '../../cloud/bounds.js';
-import type { Cloud, LengthUnit } from '../../cloud/cloud.js';
+import { METRES_PER_UNIT, type Cloud, type LengthUnit } from '../../cloud/cloud.js';
 import { InputError } from '../../cloud/errors.js';
 import { takeRows } from '../../cloud/lattice.js';
-import { UP_AXES, type UpAxis } from '../../cloud/orientation.js';
+import { heightAxis, type UpAxis } from '../../cloud/orientation.js';
 import { findStoreys } from '../../cloud/storeys.js';
-import { SCENE_STRIDE, voxelize } from '../../cloud/voxels.js';
+import { SCENE_STRIDE, sceneBounds, voxelize } from '../../cloud/voxels.js';
 
 /** The heights of a scan of a room, and the widest floor, in each unit. A 7 ft ceiling is what bounds metres. */
 const ROOM_SIZES: { units: LengthUnit; lowest: number; highest: number; widest: number }[] = [
@@ -32,11 +32,19 @@ function hasStoreysInMetres({ positions }: Cloud, box: CloudBounds, up: UpAxis, 
 /** The units in which the scan, with this axis up, is the size of a room or a building; none where there are none. */
 export function inferUnits(cloud: Cloud, bounds: CloudBounds, up: UpAxis): LengthUnit | undefined {
   const size = boxSize(bounds.core);
-  const [height, width] = [size[UP_AXES.indexOf(up)], Math.max(...size)];
+  const [height, width] = [size[heightAxis(up)], Math.max(...size)];
   if (height >= 7 && height < 140 && width < 1000 && hasStoreysInMetres(cloud, bounds, up, height)) return 'm';
   return ROOM_SIZES.find(
     ({ lowest, highest, widest }) => height >= lowest && height < highest && width < widest && width > 0.3,
   )?.units;
+}
+
+/** `inferUnits` again, for the levelled voxels of a scan that was read in `units`. */
+export function unitsOnceLevel(voxels: Float32Array, units: LengthUnit): LengthUnit | undefined {
+  const positions = new Float64Array((3 * voxels.length) / SCENE_STRIDE).map(
+    (_, i) => voxels[Math.floor(i / 3) * SCENE_STRIDE + (i % 3)] / METRES_PER_UNIT[units],
+  );
+  return inferUnits({ positions, dimensions: 3 }, sceneBounds(positions), 'z');
 }
 
 /** Longitude and latitude span almost nothing beside a height in metres. */

@@ -5,7 +5,7 @@ import { rowsWhere, takeRows } from '../../cloud/lattice.js';
 import { sampleSurface } from '../../cloud/mesh.js';
 import { findStoreys, storeyRows } from '../../cloud/storeys.js';
 import { cutTiles, type Tile } from '../../cloud/tiling.js';
-import { placeRows, SCENE_STRIDE, sceneRows } from '../../cloud/voxels.js';
+import { SCENE_STRIDE, sceneRows } from '../../cloud/voxels.js';
 import { tileInput } from '../../model/geometry/tile.js';
 import type { Tiling } from '../../model/metadata.js';
 import { bestClasses, spreadLabels, unansweredRows, type PipelineResult } from './labels.js';
@@ -80,7 +80,7 @@ export async function segmentScene(model: Model, cloud: Cloud, options: SegmentO
   if (others.length > 0) {
     const answered = rowsWhere(count, (voxel) => answers.labels[voxel] >= 0);
     const nearest = nearestRows(
-      placeRows(cloud.positions, others, scene.frame),
+      scene.place(cloud.positions, others),
       sceneRows(takeRows(values, SCENE_STRIDE, answered)),
     );
     others.forEach((row, i) => (sources[row] = answered[nearest[i]]));

@@ -1,4 +1,4 @@
-import { UP_AXES, type UpAxis } from '../../cloud/orientation.js';
+import type { UpAxis } from '../../cloud/orientation.js';
 import type { Explanation } from '../runtime/explain.js';
 import type { SegmentReply } from './api/client.js';
 import type { Preview } from './api/preview.js';
@@ -40,11 +40,10 @@ const ownColors = byId<HTMLInputElement>('own-colors');
 const cut = byId<HTMLInputElement>('cut');
 
 function paintCloud({ cloud: { preview, shape }, up, labelling, hiddenClasses }: Shown): Paint {
-  const axis = UP_AXES.indexOf(up);
   let paint: Paint;
   if (preview.colors && ownColors.checked) paint = paintOwnColors(preview.colors);
   else if (labelling) paint = paintByClass(preview, labelling);
-  else paint = paintByHeight(preview, axis, shape.bounds.low[axis], shape.bounds.high[axis]);
+  else paint = paintByHeight(preview, up, shape.bounds);
   if (labelling && hiddenClasses) hideClasses(paint, preview, labelling.labels, hiddenClasses);
   return paint;
 }

@@ -1,4 +1,6 @@
 /** The colour and size of every point, for each thing that the viewer shows. */
+import type { Box } from '../../cloud/bounds.js';
+import { heightAxis, type UpAxis } from '../../cloud/orientation.js';
 import { classColor, type Color } from '../../cloud/palette.js';
 import type { SegmentReply } from './api/client.js';
 import type { Preview } from './api/preview.js';
@@ -45,10 +47,13 @@ function ramp(stops: Color[]): (share: number) => number[] {
   return (share) => table[Math.max(0, Math.min(255, Math.floor(share * 256) || 0))];
 }
 
-export function paintByHeight({ rows, positions }: Preview, axis: number, low: number, high: number): Paint {
+export function paintByHeight({ rows, positions }: Preview, up: UpAxis, bounds: Box): Paint {
+  const axis = heightAxis(up);
+  const [low, high] = [bounds.low[axis], bounds.high[axis]];
+  const bottom = up.startsWith('-') ? high : low;
   const colorAt = ramp(HEIGHT_RAMP);
   return paintEach(rows.length, (point) =>
-    colorAt(high > low ? (positions[3 * point + axis] - low) / (high - low) : 0.5),
+    colorAt(high > low ? Math.abs(positions[3 * point + axis] - bottom) / (high - low) : 0.5),
   );
 }
 

@@ -10,7 +10,7 @@ import { openDataset } from '../../model/train/datasets/index.js';
 import { loadModel } from '../../server/runtime/load.js';
 import { segment, type Segmentation } from '../../server/runtime/segment.js';
 import { openSession, type Session } from '../../server/runtime/session.js';
-import { agreement, cloudOf, fileOf, joined, mapPoints, shuffled, yUp } from '../support/clouds.js';
+import { agreement, cloudOf, fileOf, joined, leant, mapPoints, shuffled, yDown, yUp } from '../support/clouds.js';
 import { tinyCheckpoint } from '../support/models.js';
 import { describeWith, sharedFolder } from '../support/needs.js';
 import { range } from '../support/reference-geometry.js';
@@ -43,11 +43,48 @@ describe('a generated room', () => {
     ],
     ['without colour', { ...room, colors: undefined }, { color: false }],
     ['with colour fields that are all zero', { ...room, colors: new Uint8Array(180000) }, { color: false }],
+    ['y-down', yDown(room), { up: '-y' }],
+    ['leaning a little', leant(room, 4, 1), { up: 'z', tilt: 4 }],
+    ['y-down and leaning, in millimetres', scaled(yDown(leant(room, 30)), 1000), { up: '-y', tilt: 30, units: 'mm' }],
+    [
+      'high above the origin, where a camera would look',
+      mapPoints(room, (x, y, z) => [x - 2.5, y - 2, z + 3]),
+      { up: 'z' },
+    ],
     ['on a hill', mapPoints(room, (x, y, z) => [x - 20, y, z + 812]), { up: 'z', units: 'm' }],
   ])('is labelled %s', async (_, cloud, assumed) => {
     const result = await segment(model, cloud);
     expect(result.assumed).toMatchObject(assumed);
     expect(accuracy(result)).toBeGreaterThan(0.9);
+  });
+
+  test.each([
+    ['-x', (x: number, y: number, z: number) => [-z, y, x]],
+    ['-z', (x: number, y: number, z: number) => [-x, y, -z]],
+  ] as const)('is labelled with %s stated as up', async (up, turn) => {
+    expect(accuracy(await segment(model, mapPoints(room, turn), { up }))).toBeGreaterThan(0.9);
+  });
+
+  test('stays in metres in a row of rooms that leans so far that it seems to be in feet', async () => {
+    const row = joined(...[0, 4.2, 8.4].map((dy) => mapPoints(room, (x, y, z) => [x, y + dy, z])));
+    const result = await segment(model, leant(row, 30), { up: 'z' });
+    expect(result.assumed).toMatchObject({ units: 'm', tilt: 30 });
+    expect(accuracy(result)).toBeGreaterThan(0.9);
+  });
+
+  test("gives a leaning mesh's vertices the labels of the surfaces that they lie on", async () => {
+    const square = (z: number) => [
+      [0, 0, z],
+      [5, 0, z],
+      [5, 4, z],
+      [0, 4, z],
+    ];
+    const fan = (middle: number, first: number) => range(4).flatMap((i) => [middle, first + i, first + ((i + 1) % 4)]);
+    const walls = range(4).flatMap((i) => [i, (i + 1) % 4, 4 + i, 4 + i, (i + 1) % 4, 4 + ((i + 1) % 4)]);
+    const corners = leant(cloudOf([...square(0), ...square(3), [2.5, 2, 0], [2.5, 2, 3]]), 40);
+    const triangles = new Uint32Array([...fan(8, 0), ...fan(9, 4), ...walls]);
+    const { classes, labels } = await segment(model, { ...corners, triangles }, { up: 'z' });
+    expect([classes[labels[8]], classes[labels[9]]]).toEqual(['floor', 'ceiling']);
   });
 
   test('keeps its labels beside strays, which get a label of no confidence', async () => {
@@ -128,20 +165,21 @@ describe('a generated room', () => {
 });
 
 describeWith(['data'], 'a real test room', () => {
-  let room: Cloud, plain: Segmentation;
+  let room: Cloud, truth: Int16Array, plain: Segmentation;
   beforeAll(async () => {
     const [, example] = await (await openDataset(join(sharedFolder, 'data/s3dis'))).split('test');
     const { cloud, labels } = await example.load();
-    [room, plain] = [cloud, await segment(model, cloud)];
-    expect(agreement(plain.labels, labels!)).toBeGreaterThan(0.8);
+    [room, truth, plain] = [cloud, labels!, await segment(model, cloud)];
   });
 
-  test('gets the very same labels when shuffled', async () => {
-    const { cloud, order } = shuffled(room);
+  test.each([0, 20])('is labelled leaning by %i degrees, and the very same when shuffled', async (degrees) => {
+    const { labels } = await segment(model, leant(room, degrees));
+    expect(agreement(labels, truth)).toBeGreaterThan(0.8);
+    const { cloud, order } = shuffled(leant(room, degrees));
     expect(
       agreement(
         (await segment(model, cloud)).labels,
-        order.map((row) => plain.labels[row]),
+        order.map((row) => labels[row]),
       ),
     ).toBe(1);
   });
@@ -167,5 +205,30 @@ describeWith(['data'], 'a real test room', () => {
     ['las/epsg_4326.las', /degrees/],
   ])('while %s is refused', async (file, message) => {
     await expect(segment(model, await readCloudFile(join(sharedFolder, 'formats', file)))).rejects.toThrow(message);
+  });
+});
+
+describeWith(['data'], "a depth camera's frame of an office", () => {
+  // Rectangles of its 640 x 480 picture: left, top, right, bottom.
+  const REGIONS = { wall: [70, 40, 220, 250], floor: [280, 420, 400, 460], chair: [185, 370, 235, 430] };
+
+  test.each([
+    ['as it was saved', (cloud: Cloud) => cloud, '-y'],
+    [
+      'with missing pixels as zeros',
+      (cloud: Cloud) => mapPoints(cloud, (...point) => point.map((value) => value || 0)),
+      '-y',
+    ],
+    ["in a graphics tool's axes", (cloud: Cloud) => mapPoints(cloud, (x, y, z) => [x, -y, -z]), 'y'],
+    ['with the camera pitched', (cloud: Cloud) => leant(cloud, 25), '-y'],
+  ])('is labelled %s', async (_, change, up) => {
+    const frame = await readCloudFile(join(sharedFolder, 'formats/pcd/office1.pcd'));
+    const { classes, labels, assumed } = await segment(model, change(frame));
+    expect(assumed.up).toBe(up);
+    for (const [name, [left, top, right, bottom]] of Object.entries(REGIONS)) {
+      const inside = (row: number) => row % 640 >= left && row % 640 < right && row >= 640 * top && row < 640 * bottom;
+      const rows = rowsWhere(labels.length, (row) => inside(row) && frame.positions[3 * row + 2] > 0);
+      expect(rows.filter((row) => classes[labels[row]] === name).length / rows.length, name).toBeGreaterThan(0.8);
+    }
   });
 });

@@ -43,6 +43,21 @@ export function mapPoints(cloud: Cloud, move: (x: number, y: number, z: number) 
 
 export const yUp = (cloud: Cloud) => mapPoints(cloud, (x, y, z) => [x, z, -y]);
 
+export const yDown = (cloud: Cloud) => mapPoints(cloud, (x, y, z) => [x, -z, y]);
+
+/** Leans the cloud about the x axis, and then turns it about z. */
+export function leant(cloud: Cloud, degrees: number, heading = 0) {
+  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  return mapPoints(cloud, (x, y, z) => {
+    const across = y * cos - z * sin;
+    return [
+      x * Math.cos(heading) - across * Math.sin(heading),
+      x * Math.sin(heading) + across * Math.cos(heading),
+      y * sin + z * cos,
+    ];
+  });
+}
+
 export function shuffled(cloud: Cloud, seed = 5) {
   const order = new Random(seed).permutation(cloud.positions.length / 3);
   const colors = cloud.colors && takeRows(cloud.colors, 3, order);

@@ -2,12 +2,14 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../cloud/random.js';
+import { generateSample } from '../../cloud/samples.js';
 import { openDataset } from '../../model/train/datasets/index.js';
 import { countClasses, holdOut } from '../../model/train/feed.js';
 import { Tally } from '../../model/train/metrics.js';
 import { completeRecipe } from '../../model/train/recipe.js';
 import { writeScores } from '../../model/train/reports.js';
 import { fitTiling } from '../../model/train/scan-scale.js';
+import { sceneSources } from '../../model/train/scene-source.js';
 import { fitTemperature } from '../../model/train/validation.js';
 import { scratchFolder } from '../support/clouds.js';
 import { tinyCheckpoint } from '../support/models.js';
@@ -76,6 +78,26 @@ test("the validation split draws on every common class, and spares a class's onl
   const { train, validation } = holdOut(sources, 3, 0.1, new Random(1));
   expect(validation.map(({ label }: any) => label).sort()).toEqual([0, 0, 1, 1]);
   expect(new Set([...train, ...validation]).size).toBe(train.length + validation.length);
+});
+
+test("the paper's columns are drawn at any heading, and lie where their room channels say", () => {
+  const cloud = generateSample('room', 40_000);
+  const { settings } = tinyCheckpoint({ architecture: 'ascn', task: 'scene' });
+  const onWall = (row: number) => +(cloud.colors![3 * row] === 196);
+  const [source] = sceneSources({ cloud, labels: Int16Array.from(range(40_000), onWall) }, settings, 1);
+  const random = new Random(1);
+  const askew = range(40).filter(() => {
+    const { points, labels } = source.draw(256, 'basic', random);
+    const column = (channel: number, rows = range(256)) => rows.map((row) => points[9 * row + channel]);
+    expect(Math.max(...[0, 1].flatMap((axis) => column(axis).map(Math.abs)))).toBeLessThan(0.501);
+    expect(Math.max(...[6, 7].flatMap((axis) => column(axis).map((share) => Math.abs(share - 0.5))))).toBeLessThan(
+      0.51,
+    );
+    const wall = range(256).filter((row) => labels[row] === 1);
+    // A wall that is square to the axes is the edge of its room.
+    return column(6, wall).some((x, i) => Math.max(Math.abs(x - 0.5), Math.abs(column(7, wall)[i] - 0.5)) < 0.4);
+  });
+  expect(askew.length).toBeGreaterThan(5);
 });
 
 test('a class that is written as text is the same class in every file', async () => {

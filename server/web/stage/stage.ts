@@ -1,6 +1,6 @@
 import { Group, Matrix3, Matrix4, Scene, Vector2, Vector3 } from 'three';
 import { boxSize } from '../../../cloud/bounds.js';
-import { turnUpright, UP_AXES, type UpAxis } from '../../../cloud/orientation.js';
+import { heightAxis, turnUpright, type UpAxis } from '../../../cloud/orientation.js';
 import type { Explanation } from '../../runtime/explain.js';
 import type { Paint } from '../paint.js';
 import type { Shape } from '../shape.js';
@@ -97,7 +97,7 @@ export class Stage {
     const centring = new Matrix4().makeTranslation(new Vector3(...middle).negate());
     this.upright.matrix.setFromMatrix3(turn).scale(new Vector3().setScalar(scale)).multiply(centring);
     this.upright.matrixWorldNeedsUpdate = true;
-    this.halfHeight = (scale * boxSize(bounds)[UP_AXES.indexOf(up)]) / 2;
+    this.halfHeight = (scale * boxSize(bounds)[heightAxis(up)]) / 2;
     this.ground.position.z = -this.halfHeight - 0.01;
   }
 
