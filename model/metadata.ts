@@ -29,6 +29,8 @@ const cardSchema = z.object({
   terms: z.string().optional(),
   command: z.string().optional(),
   training: z.string().optional(),
+  /** The data and the training of the model that this one was fine-tuned from. */
+  startedFrom: z.string().optional(),
   scores: z.record(z.string(), z.number()).optional(),
 });
 export type ModelCard = z.infer<typeof cardSchema>;

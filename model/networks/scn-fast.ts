@@ -30,7 +30,7 @@ export function scnFast<T, P, S>(
       ? [rawChannels(ops, of, dimensions - 1, dimensions), colors(ops, of, model)]
       : [rawChannels(ops, of, 0, dimensions)];
 
-  const known = category === undefined || scene ? [] : [category];
+  const known = category === undefined ? [] : [category];
 
   const residual = (x: T, branch: T): T => ops.add(x, ops.dropout(branch, settings.dropPath, true));
 

@@ -13,6 +13,11 @@ export interface Source {
   draw(points: number, augment: Recipe['augment'], random: Random): TrainingSample;
 }
 
+export interface Split {
+  train: Source[];
+  validation: Source[];
+}
+
 export function countClasses(labels: Iterable<number>): Map<number, number> {
   const counts = new Map<number, number>();
   for (const label of labels) if (label >= 0) counts.set(label, (counts.get(label) ?? 0) + 1);
@@ -40,12 +45,7 @@ export async function withExample<T>(example: Example, use: (loaded: LabelledClo
 }
 
 /** Holds out about `share` of the sources, from every class alike, and never much of a rare class. */
-export function holdOut(
-  sources: Source[],
-  classes: number,
-  share: number,
-  random: Random,
-): { train: Source[]; validation: Source[] } {
+export function holdOut(sources: Source[], classes: number, share: number, random: Random): Split {
   const totals = classTotals(sources, classes);
   const held = totals.map(() => 0);
   const validation = new Set<Source>();

@@ -1,7 +1,7 @@
 import { InputError } from '../../cloud/errors.js';
 import { Random } from '../../cloud/random.js';
 import type { Network } from '../ops.js';
-import { classTotals, type Source } from './feed.js';
+import { classTotals, type Source, type Split } from './feed.js';
 import { crossEntropy, type TrainingSample } from './loss.js';
 import { HEADLINE } from './metrics.js';
 import { Optimizer } from './optimizer.js';
@@ -29,7 +29,7 @@ export class TrainingLoop {
   constructor(
     private readonly state: RunState,
     network: Network,
-    private readonly sources: { train: Source[]; validation: Source[] },
+    private readonly sources: Split,
   ) {
     const { recipe, settings } = state;
     this.learner = new Learner(state, network, recipe.wideProducts);

@@ -31,6 +31,8 @@ export const recipeSchema = z.strictObject({
   augment: z.enum(['none', 'basic', 'full']),
   /** Held out of the training data, where the dataset has no validation split of its own. */
   validationShare: z.number().gt(0).max(0.5),
+  /** How much of a dataset's own validation split is trained on instead. */
+  trainedValidation: z.number().gt(0).max(0.95).optional(),
   seed: z.int().min(0).max(1e6),
 });
 export type Recipe = z.infer<typeof recipeSchema>;

@@ -68,6 +68,9 @@ export async function startRun(
     }
     // From zero, the first steps already point each new class at its examples.
     if (!sameClasses) weights.get('logits.kernel0')?.values.fill(0);
+    const { data, training, startedFrom } = from.settings.card;
+    settings.card.startedFrom =
+      [data, training, startedFrom && `from ${startedFrom}`].filter(Boolean).join(', ') || undefined;
     // Fine-tuned weights still owe something to the first model's data.
     for (const key of ['credit', 'terms'] as const) {
       settings.card[key] =

@@ -6,7 +6,7 @@ import { Random } from '../../cloud/random.js';
 import { SETTINGS_FILE, writeCheckpoint, type Checkpoint } from '../checkpoint.js';
 import { buildNetwork } from '../networks/index.js';
 import type { Dataset, Example } from './datasets/dataset.js';
-import { holdOut, withExample, type Source } from './feed.js';
+import { holdOut, withExample, type Source, type Split } from './feed.js';
 import { TrainingLoop } from './loop.js';
 import { HEADLINE } from './metrics.js';
 import { objectSource } from './object-source.js';
@@ -46,6 +46,15 @@ async function loadSources(examples: Example[], { settings }: RunState): Promise
   return sources;
 }
 
+function splitSources(train: Source[], validation: Source[], { recipe, settings }: RunState): Split {
+  const split = (sources: Source[], share: number): Split =>
+    holdOut(sources, settings.labels.length, share, new Random(recipe.seed));
+  if (validation.length === 0) return split(train, recipe.validationShare);
+  if (!recipe.trainedValidation) return { train, validation };
+  const rest = split(validation, 1 - recipe.trainedValidation);
+  return { train: [...train, ...rest.train], validation: rest.validation };
+}
+
 async function openRun(dataset: Dataset, examples: Example[], options: TrainOptions): Promise<RunState> {
   const { out, resume, recipe = {} } = options;
   if (resume && existsSync(join(out, STATE_FILE))) {
@@ -80,10 +89,7 @@ export async function trainOn(
   const { recipe, settings, history } = state;
   const train = await loadSources(examples, state);
   const validation = await loadSources(await dataset.split('validation'), state);
-  const sources =
-    validation.length > 0
-      ? { train, validation }
-      : holdOut(train, settings.labels.length, recipe.validationShare, new Random(recipe.seed));
+  const sources = splitSources(train, validation, state);
 
   const loop = new TrainingLoop(state, buildNetwork(settings, options.network), sources);
   while (history.length < recipe.epochs) {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Random } from '../../cloud/random.js';
@@ -72,7 +72,13 @@ describeWith(['tensorflow'], 'training', () => {
       from: 'scn-fast-modelnet40',
       recipe: { epochs: 8, batchSize: 6 },
     });
-    expect(settings).toMatchObject({ labels: CLASSES, card: { terms: expect.stringContaining('Non-commercial') } });
+    expect(settings).toMatchObject({
+      labels: CLASSES,
+      card: {
+        terms: expect.stringContaining('Non-commercial'),
+        startedFrom: expect.stringMatching(/^ModelNet40, 64 epochs/),
+      },
+    });
     expect((await evaluate(await loadModel(out), { data: writeClassFolders(CLASSES, 4, 2) })).accuracy).toBe(1);
   });
 
@@ -96,6 +102,18 @@ describeWith(['tensorflow'], 'training', () => {
     expect((await run([...args('unbroken'), '--resume', '--epochs', '9'], folder)).stderr).toMatch(
       /epochs 30, which cannot change/,
     );
+  });
+
+  test('`trainedValidation` moves that share of a validation split into training', async () => {
+    const data = writeClassFolders(CLASSES, 4);
+    cpSync(writeClassFolders(CLASSES, 8, 2), join(data, 'val'), { recursive: true });
+    const stepsWith = async (trainedValidation?: number) => {
+      let taken = 0;
+      const recipe = { network: TINY_NETWORKS['scn-fast'], points: 64, epochs: 1, batchSize: 2, trainedValidation };
+      await train({ data, out: scratchFolder(), recipe, onStep: () => taken++ });
+      return taken;
+    };
+    expect([await stepsWith(), await stepsWith(0.75)]).toEqual([12 / 2, (12 + 18) / 2]);
   });
 
   test('a bad file stops the run before it starts, by name', async () => {
