@@ -36,10 +36,13 @@ const inPython = runScript.bind(null, [python, 'other_runtimes.py']);
 const inOpenCv = runScript.bind(null, [opencvPython, 'opencv_dnn.py']);
 
 const ARCHITECTURES = ['scn-fast', 'scn', 'ascn'] as const;
-const shipped = await builtInNames();
+/** No shipped model has SCN's parts head. */
+const UNTRAINED = 'untrained scn for parts';
+const models = [...(await builtInNames()), UNTRAINED];
 
 async function ourAnswers(name: string) {
-  const file = await readModel(name);
+  const file =
+    name === UNTRAINED ? fileOf(tinyCheckpoint({ architecture: 'scn', task: 'parts' })) : await readModel(name);
   const { channels } = file.metadata;
   const clouds = [1, 2].map((seed) => randomRows(300, channels, seed));
   const session = await openSession(file, { provider: 'cpu', threads: 1, precision: 'fp32' });
@@ -50,7 +53,7 @@ async function ourAnswers(name: string) {
 }
 
 describeWith(['python'], "exports pass the checker, and agree in ONNX's own engines", () => {
-  test.each(shipped)('%s', async (name) => {
+  test.each(models)('%s', async (name) => {
     const { onnx, clouds, channels, ours } = await ourAnswers(name);
     const engines = ['onnxruntime', 'reference'];
     const theirs = inPython(onnx, clouds, channels, engines);
@@ -59,7 +62,7 @@ describeWith(['python'], "exports pass the checker, and agree in ONNX's own engi
 });
 
 describeWith(['opencv'], 'exports agree in OpenCV', () => {
-  test.each(shipped)('%s', async (name) => {
+  test.each(models)('%s', async (name) => {
     const { onnx, metadata, clouds, channels, ours } = await ourAnswers(name);
     expect(largestGap(inOpenCv(onnx, clouds, channels, metadata.categories ? ['0'] : []), ours)).toBeLessThan(1e-4);
   });
