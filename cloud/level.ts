@@ -101,14 +101,16 @@ function* directionsByTilt(): Generator<Vector> {
 export function findVertical(voxels: Float32Array): Vector | undefined {
   const normals = patchNormals(voxels);
   let up: Vector = [0, 0, 1];
-  // Another direction must be clearly better, or a ramp or a roof would tip a level scan.
+  const patches = normals.length / 3;
+  // A level floor settles it, however much roof slopes above. Otherwise another direction must be clearly better.
+  const floored = normals.filter((value, i) => i % 3 === 2 && value > COSINE).length > 0.1 * patches;
   let most = 1.3 * squarePatches(normals, up);
-  for (const direction of most < normals.length / 3 ? directionsByTilt() : []) {
+  for (const direction of floored ? [] : directionsByTilt()) {
     const count = squarePatches(normals, direction);
     if (count > most) [up, most] = [direction, count];
   }
   for (let pass = 0; pass < 3; pass++) up = refine(normals, up);
-  const clear = squarePatches(normals, up) >= Math.max(FEWEST_PATCHES, (0.4 * normals.length) / 3);
+  const clear = squarePatches(normals, up) >= Math.max(FEWEST_PATCHES, 0.4 * patches);
   // Rounded, since the last digits depend on the order of the points.
   return clear && Math.acos(up[2]) > LEAST_TILT ? (up.map((value) => Number(value.toFixed(4))) as Vector) : undefined;
 }

@@ -47,6 +47,13 @@ test.each([
       room,
     ),
   ],
+  [
+    'an attic that is mostly roof',
+    joined(
+      surface((u, v) => [6 * u, 8 * v, 0]),
+      ...[0, 1].map((side) => surface((u, v) => [side ? 6 - 3 * u : 3 * u, 8 * v, 2.9 * u])),
+    ),
+  ],
   ['one wall', surface((u, v) => [4 * u, 3 * u, 3 * v])],
   ['a fog', surface((u, v) => [2 * u, 2 * v, random.uniform(0, 2)])],
 ])('%s is left as it is', (_, cloud) => {
