@@ -11,7 +11,9 @@ import { logOdds, type Model } from './model.js';
 
 /** Where an axis is at least this sure, no other is tried. */
 const SURELY_UPRIGHT = logOdds(0.999);
-/** The log-odds by which an axis must beat the one before it. Both are from trials on the training rooms. */
+/** Where z is at least this sure and has beaten y, -y is not tried. */
+const LIKELY_UPRIGHT = logOdds(0.9);
+/** The log-odds by which an axis must beat the one before it. All are from trials on the training rooms. */
 const HANDICAP = 1;
 
 /** The axes that `auto` chooses from, the likeliest first. Cameras that look along +z mostly have y pointing down. */
@@ -52,7 +54,7 @@ export async function mostUpright<R extends { up: UpAxis }, S extends { values: 
     const odds = readings.length === 1 ? 0 : await uprightness(model, scene.values);
     const merit = odds - rank * HANDICAP;
     if (!best || merit > best.merit) best = { reading, scene, merit };
-    if (odds >= SURELY_UPRIGHT) break;
+    if (odds >= SURELY_UPRIGHT || (rank > 0 && best.reading.up === 'z' && best.merit > LIKELY_UPRIGHT)) break;
   }
   return best;
 }
