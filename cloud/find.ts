@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { isCloudFile } from './read.js';
 
 /** Hidden files and folders, the litter of a Mac's zip files, and the notes that come with a dataset. */
-const NOT_DATA = /(^|[\\/])(\.|__MACOSX[\\/]|(readme|licen[cs]e)\.txt$)/i;
+const NOT_DATA = /(^|[\\/])(\.|__MACOSX[\\/]|(readme([ _.-][^\\/]*)?|licen[cs]e)\.txt$)/i;
 
 /** The point-cloud files anywhere in a folder, as sorted paths within it. */
 export async function findCloudFiles(folder: string): Promise<string[]> {
