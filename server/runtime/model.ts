@@ -6,6 +6,8 @@ export interface Sample {
   points: Float32Array;
   /** For parts: an index into the model's categories. */
   category?: number;
+  /** Only tries an up axis, so a model that `borrowsUp` leaves it to its judge. */
+  upTrial?: boolean;
 }
 
 export interface Prediction {

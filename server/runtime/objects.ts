@@ -104,29 +104,29 @@ function plausibility({ metadata }: Model, { probabilities, upright = 1 }: Predi
   return logOdds(upright) + CLASS_WEIGHT * sureness;
 }
 
-/** Predicts each object the right way up: as told or, for `auto`, z-up or y-up, whichever the model finds more plausible. */
+/** Predicts each object the right way up: as told or, for `auto`, z-up or y-up, whichever is more plausible. */
 export async function predictUpright(
   model: Model,
   objects: LocalObject[],
   up: UpOption,
   category?: number,
 ): Promise<ObjectAnswer[]> {
-  const attempt = async (some: LocalObject[], axis: UpAxis): Promise<ObjectAnswer[]> => {
-    const posed = some.map((object) => naming(objects, object, () => poseObject(model, object, axis, category)));
-    const predictions = await model.predict(posed.map(({ points }) => ({ points, category })));
+  const pose = (some: LocalObject[], axis: UpAxis): PosedObject[] =>
+    some.map((object) => naming(objects, object, () => poseObject(model, object, axis, category)));
+  const answer = async (posed: PosedObject[], upTrial = false): Promise<ObjectAnswer[]> => {
+    const predictions = await model.predict(posed.map(({ points }) => ({ points, category, upTrial })));
     return predictions.map((prediction, i) => ({ ...prediction, posed: posed[i] }));
   };
-  const answers = await attempt(objects, up === 'auto' ? 'z' : up);
-  const doubtful = up === 'auto' ? answers.flatMap(({ upright = 1 }, i) => (upright < SURELY_UPRIGHT ? [i] : [])) : [];
-  if (doubtful.length === 0) return answers;
-  const turned = await attempt(
-    doubtful.map((i) => objects[i]),
-    'y',
-  );
+  if (up !== 'auto') return answer(pose(objects, up));
+
+  const best = await answer(pose(objects, 'z'), true);
+  const doubtful = best.flatMap(({ upright = 1 }, i) => (upright < SURELY_UPRIGHT ? [i] : []));
+  const doubted = doubtful.map((i) => objects[i]);
+  const turned = await answer(pose(doubted, 'y'), true);
   doubtful.forEach((i, at) => {
-    if (plausibility(model, turned[at]) > plausibility(model, answers[i])) answers[i] = turned[at];
+    if (plausibility(model, turned[at]) > plausibility(model, best[i])) best[i] = turned[at];
   });
-  return answers;
+  return model.metadata.borrowsUp ? answer(best.map(({ posed }) => posed)) : best;
 }
 
 /** Runs `work` on one item of a batch; its complaint then says which. */

@@ -3,11 +3,12 @@ import { InputError } from '../../cloud/errors.js';
 import { Random } from '../../cloud/random.js';
 import type { HostVariant } from '../../export/index.js';
 import { dimensionsOf, type ModelMetadata } from '../../model/metadata.js';
-import type { ModelSource } from './catalog.js';
+import { DEFAULT_MODELS, readSource, type ModelSource } from './catalog.js';
 import { startEngine, type Engine } from './engine.js';
 import type { Model, Prediction, Sample } from './model.js';
 import type { PrecisionOption } from './options.js';
 import { chooseProvider, type Provider } from './provider.js';
+import { withUpJudge } from './up-judge.js';
 import { variantFor } from './variant.js';
 
 export type { Provider };
@@ -102,10 +103,9 @@ function sessionOn(
 export async function openSession(file: ModelSource, options: SessionOptions): Promise<Session> {
   const provider = await chooseProvider(options.provider);
   const variant = variantFor(file, provider, options.precision);
-  return sessionOn(
-    await startEngine(variant.onnx, file.name, provider, options.threads, options.profilePrefix),
-    variant,
-    file,
-    provider,
-  );
+  const engine = await startEngine(variant.onnx, file.name, provider, options.threads, options.profilePrefix);
+  const session = sessionOn(engine, variant, file, provider);
+  const { borrowsUp, task } = file.metadata;
+  if (!borrowsUp) return session;
+  return withUpJudge(session, async () => openSession(await readSource(DEFAULT_MODELS[task]), options));
 }

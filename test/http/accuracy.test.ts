@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { encodeNpy } from '../../cloud/formats/npy.js';
 import { openDataset } from '../../model/train/datasets/index.js';
 import { Tally } from '../../model/train/metrics.js';
+import { yUp } from '../support/clouds.js';
 import { describeWith, sharedFolder } from '../support/needs.js';
 import { range } from '../support/reference-geometry.js';
 import { startServer, type ServerProcess } from '../support/server.js';
@@ -32,6 +33,15 @@ describeWith(['data'], 'the shipped models, through HTTP with no options', () =>
     const accuracy = right.reduce((a, b) => a + b) / 2468;
     console.log(`accuracy through HTTP: ${accuracy}`);
     expect(accuracy).toBeGreaterThanOrEqual(0.86);
+  });
+
+  test("give the paper's network the default model's up axis, in a batch that a reader relays", async () => {
+    const count = 100;
+    const examples = await (await openDataset(join(sharedFolder, 'data/modelnet40'))).split('test');
+    const clouds = await Promise.all(range(count).map(async (i) => yUp((await examples[23 * i].load()).cloud)));
+    const body = encodeNpy(new Float64Array(clouds.flatMap(({ positions }) => [...positions])), [count, 1024, 3]);
+    const axes = async (query: string) => (await post(`/v1/classify${query}`, body)).results.map(({ up }: any) => up);
+    expect(await axes('?model=ascn-modelnet40')).toEqual(await axes(''));
   });
 
   test('reach at least 68 mIoU on every point of the S3DIS test rooms', async () => {

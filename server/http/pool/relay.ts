@@ -39,12 +39,12 @@ export function relayedPredict(port: MessagePort): Model['predict'] {
     for (const waiter of waiters.values()) waiter.reject(ended);
   });
 
-  const predictOne = ({ points, category }: Sample): Promise<Prediction> =>
+  const predictOne = ({ points, category, upTrial }: Sample): Promise<Prediction> =>
     new Promise((resolve, reject) => {
       if (ended) throw ended;
       // The caller keeps its points, which may also be a view of a much larger buffer.
       const copy = points.slice();
-      const question: Question = { id: nextId++, sample: { points: copy, category, transfer: [copy.buffer] } };
+      const question: Question = { id: nextId++, sample: { points: copy, category, upTrial, transfer: [copy.buffer] } };
       waiters.set(question.id, { resolve, reject });
       port.postMessage(question, question.sample.transfer);
     });

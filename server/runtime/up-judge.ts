@@ -1,0 +1,26 @@
+import type { Prediction } from './model.js';
+import type { Session } from './session.js';
+
+/** A session that hands its trials of an up axis to another, which is opened on the first of them. */
+export function withUpJudge(session: Session, openJudge: () => Promise<Session>): Session {
+  let judge: Promise<Session> | undefined;
+  return {
+    ...session,
+    async predict(samples) {
+      const trials = samples.flatMap(({ upTrial, ...sample }) => (upTrial ? [sample] : []));
+      const judged = trials.length > 0 ? await (await (judge ??= openJudge())).predict(trials) : [];
+      const own = await session.predict(samples.filter(({ upTrial }) => !upTrial));
+      return samples.map(({ upTrial }) => (upTrial ? judged : own).shift() as Prediction);
+    },
+    async release() {
+      // A judge that did not open has already failed its request.
+      await Promise.all([
+        session.release(),
+        judge?.then(
+          (opened) => opened.release(),
+          () => undefined,
+        ),
+      ]);
+    },
+  };
+}
