@@ -412,8 +412,8 @@ components:
     up:
       name: up
       in: query
-      description: The axis that points up. `auto`, the default, settles between `z` and `y`, and the reply says which.
-      schema: { type: string, enum: [auto, x, y, z] }
+      description: The axis that points up. `auto`, the default, settles between `z`, `y` and, for a scene, `-y`; the reply says which.
+      schema: { type: string, enum: [auto, x, y, z, -x, -y, -z] }
     format:
       name: format
       in: query
@@ -569,7 +569,7 @@ components:
         points: { $ref: '#/components/schemas/Rows' }
     Axis:
       type: string
-      enum: [x, y, z]
+      enum: [x, y, z, -x, -y, -z]
     Probability:
       type: number
       minimum: 0
@@ -618,6 +618,9 @@ components:
           type: object
           properties:
             up: { $ref: '#/components/schemas/Axis' }
+            tilt:
+              description: The degrees by which the scan leant away from `up`, where it was levelled.
+              type: number
             units: { type: string }
             unitsFrom: { type: string, enum: [option, file, inferred, default] }
             color: { type: boolean, description: Whether the points' colours were used. }

@@ -172,6 +172,7 @@ describe('openapi.yaml', () => {
     const { parameters } = document.paths['/v1/segment'].post;
     const choices = (name: string) => new Set(parameters.find((each: any) => each.name === name).schema.enum);
     expect(new Set(document.components.parameters.up.schema.enum)).toEqual(new Set(UP_OPTIONS));
+    expect(new Set([...document.components.schemas.Axis.enum, 'auto'])).toEqual(new Set(UP_OPTIONS));
     expect(choices('units')).toEqual(new Set(UNIT_OPTIONS));
     expect(choices('output')).toEqual(new Set(OUTPUT_FORMATS));
   });
