@@ -12,6 +12,7 @@ import { bestClasses, spreadLabels, unansweredRows, type PipelineResult } from '
 import type { Model } from './model.js';
 import { frameScene, type FramedScene } from './scene-frame.js';
 import type { SegmentOptions } from './segment.js';
+import { upJudgeOf } from './up-judge.js';
 
 /** Points drawn from a mesh: enough to fill the voxels of several rooms. */
 const MESH_POINTS = 1_000_000;
@@ -47,7 +48,11 @@ export async function segmentScene(model: Model, cloud: Cloud, options: SegmentO
   const { labels: classes, minPoints } = model.metadata;
   const tiling = model.metadata.tiling as Tiling;
   const mesh = Boolean(cloud.triangles?.length);
-  const scene = await frameScene(model, mesh ? { ...cloud, ...sampleSurface(cloud, MESH_POINTS) } : cloud, options);
+  const surface = mesh ? { ...cloud, ...sampleSurface(cloud, MESH_POINTS) } : cloud;
+  let { up = 'auto' } = options;
+  if (up === 'auto' && model.metadata.borrowsUp)
+    ({ up } = (await frameScene(await upJudgeOf(model), surface, options)).assumed);
+  const scene = await frameScene(model, surface, { ...options, up });
   const { values } = scene;
   const count = values.length / SCENE_STRIDE;
 

@@ -1,4 +1,7 @@
-import type { Prediction } from './model.js';
+import { locateModel } from '../../model/built-in.js';
+import { metadataOf, readSettings } from '../../model/checkpoint.js';
+import { DEFAULT_MODELS } from './catalog.js';
+import type { Model, Prediction } from './model.js';
 import type { Session } from './session.js';
 
 /** A session that hands its trials of an up axis to another, which is opened on the first of them. */
@@ -22,5 +25,15 @@ export function withUpJudge(session: Session, openJudge: () => Promise<Session>)
         ),
       ]);
     },
+  };
+}
+
+/** The judge of a model that `borrowsUp`, as a model of its own, since it tiles a scene in its own way. */
+export async function upJudgeOf(model: Model): Promise<Model> {
+  const name = DEFAULT_MODELS[model.metadata.task];
+  return {
+    name,
+    metadata: metadataOf(await readSettings(await locateModel(name))),
+    predict: (samples) => model.predict(samples.map((sample) => ({ ...sample, upTrial: true }))),
   };
 }

@@ -232,3 +232,12 @@ describeWith(['data'], "a depth camera's frame of an office", () => {
     }
   });
 });
+
+test("the paper's columns give a y-up room the labels of the z-up one", async () => {
+  const columns = await loadModel('ascn-s3dis');
+  const cloud = generateSample('room', 30000);
+  const { assumed, labels } = await segment(columns, yUp(cloud));
+  expect(assumed.up).toBe('y');
+  expect(agreement(labels, (await segment(columns, cloud, { up: 'z' })).labels)).toBeGreaterThan(0.99);
+  await columns.release();
+});
