@@ -49,7 +49,7 @@ export const metadataSchema = z.object({
   maxPoints: z.int().positive(),
   /** Whether the graph has the second output `upright`: the probability that its input stands the right way up. */
   upright: z.boolean(),
-  /** Whether the default model of its task, which has the same classes, settles `up=auto` for it. */
+  /** Whether the default model of its task settles `up=auto` for it. Object models must share its classes. */
   borrowsUp: z.boolean().optional(),
   tiling: tilingSchema.optional(),
   /** The lower precisions that cost at most 0.3 points on validation data, which the server may therefore use. */

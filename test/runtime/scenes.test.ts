@@ -241,3 +241,10 @@ test("the paper's columns give a y-up room the labels of the z-up one", async ()
   expect(agreement(labels, (await segment(columns, cloud, { up: 'z' })).labels)).toBeGreaterThan(0.99);
   await columns.release();
 });
+
+test('columns of your own find a y-up room upright, however little they have learnt', async () => {
+  const file = fileOf(tinyCheckpoint({ architecture: 'ascn', task: 'scene' }));
+  const columns = await openSession(file, { provider: 'cpu', threads: 1 });
+  expect((await segment(columns, yUp(generateSample('room', 30000)))).assumed.up).toBe('y');
+  await columns.release();
+});
