@@ -78,7 +78,7 @@ export function presetSettings(request: ModelRequest): ModelSettings {
     maxPoints: Math.max(trainedPoints, paper ? 4096 : 65536),
     upright: !flat && architecture !== 'custom' && (!scene || tiling.indoor),
     // One narrow column looks much the same on its side.
-    ...(scene && tiling.indoor && (architecture === 'scn' || architecture === 'ascn') && { borrowsUp: true }),
+    ...(paper && scene && !flat && tiling.indoor && { borrowsUp: true }),
     tiling: scene ? tiling : undefined,
     card: {},
     network: { ...networkPreset(architecture, task, flat, tiling), ...request.network },
