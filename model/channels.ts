@@ -50,8 +50,9 @@ const GROUPS: ChannelGroup[] = [
         (_, i) => voxels.values[Math.floor(i / 3) * voxels.stride + (i % 3)] / (size[i % 3] || 1),
       ),
   },
-  // These come with the aerial kind's own voxels.
+  // These come with the aerial kind's own voxels. The first models had those up to the terrain's slope.
   { names: AERIAL_CHANNELS.slice(3), neutral: 0, scale: 1 },
+  { names: AERIAL_CHANNELS.slice(3, AERIAL_CHANNELS.indexOf('terrainSlope') + 1), neutral: 0, scale: 1 },
 ];
 
 export const CHANNELS = [...new Set(['x', 'y', 'z', ...GROUPS.flatMap(({ names }) => names)])];

@@ -31,8 +31,8 @@ const AERIAL = {
     stemNeighbours: 12,
     neighbours: 12,
     pointNeighbours: 8,
-    neighbourFeatures: 8,
-    levels: [32, 64, 96].map((width) => ({ width, blocks: 1 })),
+    neighbourFeatures: 12,
+    levels: [32, 64, 128].map((width, level) => ({ width, blocks: level === 0 ? 1 : 2 })),
     dropPath: 0,
   },
 };

@@ -11,20 +11,26 @@ export const AERIAL_CHANNELS = [
   ...['aboveColumnFoot', 'belowColumnTop', 'columnShare', 'shareBeneath'],
   ...['aboveOpened6', 'aboveOpened14', 'aboveOpened42', 'aboveOpened84', 'aboveOpened196', 'narrowFall', 'wideFall'],
   ...['aboveLowest', 'aboveNarrowTerrain', 'aboveWideTerrain', 'terrainSlope'],
+  ...['aboveEveryAxis', 'aboveSomeAxis', 'aboveAnySide', 'gentleArea', 'gentleRaised', 'steepArea', 'steepRaised'],
+  ...['wallThickness', 'sheetThickness', 'density', 'columnDensity', 'intensitySpread'],
 ];
 const STRIDE = AERIAL_CHANNELS.length;
-const [INTENSITY, FIRST_OF_COLUMN, FIRST_OF_TERRAIN] = ['intensity', 'aboveColumnFoot', 'aboveOpened6'].map((name) =>
-  AERIAL_CHANNELS.indexOf(name),
-);
-
-const [ABOVE_TERRAIN, TERRAIN_SLOPE] = ['aboveWideTerrain', 'terrainSlope'].map((name) =>
-  AERIAL_CHANNELS.indexOf(name),
-);
+const [INTENSITY, FIRST_OF_COLUMN, FIRST_OF_TERRAIN, FIRST_OF_SHAPE, FIRST_OF_SURROUNDINGS] = [
+  'intensity',
+  'aboveColumnFoot',
+  'aboveOpened6',
+  'wallThickness',
+  'density',
+].map((name) => AERIAL_CHANNELS.indexOf(name));
 
 /** After a plane's moments come the sums of zz, intensity, early returns and returns of split pulses. */
 const SUMS = MOMENTS + 4;
-/** Intensity is compared with the mean over about three cells of this width, since scanners share no scale. */
-const INTENSITY_CELL = 16;
+/** Scanners share no scale of intensity or density, so both are compared with the mean over about three cells this wide. */
+const SURROUNDINGS_CELL = 16;
+/** In square metres: a patch of this area is halfway to counting as endless. */
+const LARGE_PATCH = 400;
+/** In square metres, along each axis: keeps points in a line from dividing by zero. */
+const LEAST_VARIANCE = 1e-4;
 
 export interface AerialVoxels extends Columns, Rows {}
 
@@ -32,22 +38,6 @@ export interface AerialVoxels extends Columns, Rows {}
 function squash(height: number): number {
   const size = Math.abs(height);
   return size < Infinity ? height / (size + 0.4) + height / (size + 6) : 2;
-}
-
-/** Whether the terrain under a voxel rises by more than `slope`. */
-export function liesOnSlope({ values }: AerialVoxels, voxel: number, slope: number): boolean {
-  return values[voxel * STRIDE + TERRAIN_SLOPE] > squash(slope);
-}
-
-/** Whether a voxel lies more than `height` metres above the terrain that is left under even the widest roofs. */
-export function liesAbove({ values }: AerialVoxels, voxel: number, height: number): boolean {
-  return values[voxel * STRIDE + ABOVE_TERRAIN] > squash(height);
-}
-
-/** Whether the scan has intensities, and more than one. */
-export function hasIntensity({ values }: AerialVoxels): boolean {
-  for (let at = INTENSITY; at < values.length; at += STRIDE) if (Math.abs(values[at]) > 1e-3) return true;
-  return false;
 }
 
 function sumEchoes({ positions, returns, intensity }: Echoes, { voxelOfRow, starts }: Columns): Float64Array {
@@ -85,6 +75,29 @@ function describeContents(values: Float32Array, sums: Float64Array, knowsReturns
   }
 }
 
+/** How thin a voxel's points lie, seen from above and from any side. By their heights alone a wall is as rough as a tree. */
+function describeShapes(values: Float32Array, sums: Float64Array): void {
+  for (let at = 0, to = FIRST_OF_SHAPE; at < sums.length; at += SUMS, to += STRIDE) {
+    const n = sums[at];
+    if (n < 3) continue;
+    const x = sums[at + 1] / n;
+    const y = sums[at + 2] / n;
+    const z = sums[at + 3] / n;
+    const xx = sums[at + 4] / n - x * x + LEAST_VARIANCE;
+    const xy = sums[at + 5] / n - x * y;
+    const yy = sums[at + 6] / n - y * y + LEAST_VARIANCE;
+    const xz = sums[at + 7] / n - x * z;
+    const yz = sums[at + 8] / n - y * z;
+    const zz = sums[at + MOMENTS] / n - z * z + LEAST_VARIANCE;
+    // A determinant over the sum of its minors is near the least eigenvalue.
+    const plan = xx * yy - xy * xy;
+    const solid = zz * plan - xx * yz * yz - yy * xz * xz + 2 * xy * xz * yz;
+    const minors = plan + (xx + yy) * zz - xz * xz - yz * yz;
+    values[to] = squash(5 * Math.sqrt(Math.max(0, plan / (xx + yy))));
+    values[to + 1] = squash(10 * Math.sqrt(Math.max(0, solid / minors)));
+  }
+}
+
 function describeColumns({ values, starts, lowest }: AerialVoxels, sums: Float64Array): void {
   for (let column = 0; column < lowest.length; column++) {
     const end = starts[column + 1];
@@ -101,27 +114,45 @@ function describeColumns({ values, starts, lowest }: AerialVoxels, sums: Float64
   }
 }
 
-function compareIntensity(voxels: Rows): void {
-  const { values } = voxels;
-  const grid = gridOver(voxels, INTENSITY_CELL);
-  const sums = new Float64Array(2 * cellCount(grid));
-  for (let at = 0; at < values.length; at += STRIDE) {
-    const cell = cellAt(grid, values[at], values[at + 1]);
-    sums[2 * cell]++;
-    sums[2 * cell + 1] += values[at + INTENSITY];
+/** From -2 to 2, and 0 where both are. */
+function contrast(own: number, usual: number): number {
+  return (2 * (own - usual)) / (Math.abs(own) + Math.abs(usual)) || 0;
+}
+
+function compareWithSurroundings(voxels: AerialVoxels, sums: Float64Array): void {
+  const { values, starts } = voxels;
+  const grid = gridOver(voxels, SURROUNDINGS_CELL);
+  // For each cell: its voxels, their intensities and the squares of those, its points, and its columns that hold any.
+  const totals = new Float64Array(5 * cellCount(grid));
+  const cells = new Int32Array(values.length / STRIDE);
+  for (let column = 0; column + 1 < starts.length; column++) {
+    for (let voxel = starts[column]; voxel < starts[column + 1]; voxel++) {
+      const at = voxel * STRIDE;
+      const cell = (cells[voxel] = 5 * cellAt(grid, values[at], values[at + 1]));
+      totals[cell]++;
+      totals[cell + 1] += values[at + INTENSITY];
+      totals[cell + 2] += values[at + INTENSITY] ** 2;
+      totals[cell + 3] += sums[SUMS * voxel];
+      if (voxel === starts[column]) totals[cell + 4]++;
+    }
   }
-  const around = blur(grid, sums, 2);
-  for (let at = 0; at < values.length; at += STRIDE) {
-    const cell = cellAt(grid, values[at], values[at + 1]);
-    const own = values[at + INTENSITY];
-    const usual = around[2 * cell + 1] / around[2 * cell];
-    values[at + INTENSITY] = (2 * (own - usual)) / (Math.abs(own) + Math.abs(usual)) || 0;
+  const around = blur(grid, totals, 5);
+  for (let voxel = 0, at = 0; voxel < cells.length; voxel++, at += STRIDE) {
+    const cell = cells[voxel];
+    const usual = around[cell + 1] / around[cell];
+    const spread = Math.sqrt(Math.max(0, around[cell + 2] / around[cell] - usual * usual));
+    const perColumn = around[cell + 3] / around[cell + 4];
+    const inColumn = sums[SUMS * voxel] / values[at + FIRST_OF_COLUMN + 2];
+    values[at + INTENSITY] = contrast(values[at + INTENSITY], usual);
+    values[at + FIRST_OF_SURROUNDINGS] = contrast(perColumn, 4);
+    values[at + FIRST_OF_SURROUNDINGS + 1] = contrast(inColumn, perColumn);
+    values[at + FIRST_OF_SURROUNDINGS + 2] = (3 * spread) / (spread + Math.abs(usual)) || 0;
   }
 }
 
 function describeTerrain(voxels: Rows): void {
   const { values } = voxels;
-  const { grid, opened, falls, surfaces } = terrainContext(voxels);
+  const { grid, opened, falls, surfaces, ridges, patches } = terrainContext(voxels);
   for (let at = 0; at < values.length; at += STRIDE) {
     const x = values[at];
     const y = values[at + 1];
@@ -131,7 +162,13 @@ function describeTerrain(voxels: Rows): void {
     for (let i = 0; i < opened.length; i++) values[to++] = squash(z - opened[i][cell]);
     for (let i = 0; i < falls.length; i++) values[to++] = squash(falls[i][cell]);
     for (let i = 0; i < surfaces.length; i++) values[to++] = squash(z - heightAt(surfaces[i], x, y));
-    values[to] = squash(slopeAt(surfaces[1], x, y) || 0);
+    values[to++] = squash(slopeAt(surfaces[1], x, y) || 0);
+    for (let i = 0; i < ridges.length; i++) values[to++] = squash(z - ridges[i][cell]);
+    for (let i = 0; i < patches.length; i++) {
+      const width = Math.sqrt(patches[i].area[cell] / LARGE_PATCH);
+      values[to++] = (2 * width) / (width + 1);
+      values[to++] = patches[i].raised[cell];
+    }
   }
 }
 
@@ -142,7 +179,8 @@ export function aerialVoxels(echoes: Echoes, width: number): AerialVoxels {
   const voxels = { ...columns, values: new Float32Array((sums.length / SUMS) * STRIDE), stride: STRIDE, dimensions: 3 };
   describeContents(voxels.values, sums, +echoes.returns.includes(EARLY));
   describeColumns(voxels, sums);
-  compareIntensity(voxels);
+  describeShapes(voxels.values, sums);
+  compareWithSurroundings(voxels, sums);
   describeTerrain(voxels);
   return voxels;
 }

@@ -2,6 +2,8 @@
 import { rowsWhere, takeRows, type Rows } from '../lattice.js';
 import { cellAt, cellCount, coarser, gridOver, parentCells, type Grid } from './grid.js';
 import { openings } from './openings.js';
+import { findPatches, type Patches } from './patches.js';
+import { ridgeLevels } from './ridges.js';
 import { fitSurface, type Surface } from './surface.js';
 
 /** The width of the terrain's cells, in metres. */
@@ -18,6 +20,8 @@ const OBJECT_SLOPE = 0.15;
 const LOWEST_WALL = 2;
 /** A cell is a low outlier unless some others within `cells` come down to `depth` metres, and `slope`, above it. */
 const PIT = { cells: 8, depth: 1.5, slope: 0.2, others: 4 };
+/** The steepest slope within a patch: of a street or a field, and of a hillside or a pitched roof. */
+const PATCH_SLOPES = [0.2, 0.6];
 
 export interface TerrainContext {
   grid: Grid;
@@ -27,6 +31,10 @@ export interface TerrainContext {
   falls: Float32Array[];
   /** Through the lowest point of every cell, of those that the narrow openings leave, and of those that all leave. */
   surfaces: Surface[];
+  /** [cells] each: see `ridgeLevels`. */
+  ridges: Float32Array[];
+  /** Gentle ones, and steep ones. */
+  patches: Patches[];
 }
 
 function isPit({ cell, width, height }: Grid, lowest: Float32Array, at: number): boolean {
@@ -111,5 +119,7 @@ export function terrainContext(points: Rows): TerrainContext {
       through((cell) => !narrow.steep[cell]),
       through((cell) => !narrow.steep[cell] && wideFall[cell] < LOWEST_WALL && !isRim(cell)),
     ],
+    ridges: ridgeLevels(grid, lowest),
+    patches: findPatches(grid, lowest, points, rowOfCell, PATCH_SLOPES),
   };
 }

@@ -29,13 +29,19 @@ async function predictTiles(
   tiles: AerialTile[],
   onTile: () => void,
 ): Promise<Float32Array> {
-  const { labels, minPoints } = model.metadata;
+  const { labels, minPoints, channels } = model.metadata;
   const classes = labels.length;
   const answers = new Float32Array(pointCount(voxels) * classes);
   const queue = tiles.values();
   const lanes = Array.from({ length: model.concurrency ?? 1 }, async () => {
     for (const { members, own, centre } of queue) {
-      const { points, picks } = aerialInput(voxels, members, Math.max(minPoints, members.length), centre);
+      const { points, picks } = aerialInput(
+        voxels,
+        members,
+        Math.max(minPoints, members.length),
+        centre,
+        channels.length,
+      );
       const [{ probabilities }] = await model.predict([{ points }]);
       for (let point = 0; point < picks.length; point++) {
         if (picks[point] >= own) continue;

@@ -1,8 +1,8 @@
 /** From an answer for each voxel to an answer for each point. */
-import { BUILDING, GROUND, VEGETATION, vegetationCode, WATER, type CodedClasses } from '../../cloud/classes.js';
+import { GROUND, VEGETATION, vegetationCode, WATER, type CodedClasses } from '../../cloud/classes.js';
 import { rowsWhere } from '../../cloud/lattice.js';
 import type { Area } from '../../cloud/terrain/areas.js';
-import { hasIntensity, liesAbove, liesOnSlope, type AerialVoxels } from '../../cloud/terrain/channels.js';
+import type { AerialVoxels } from '../../cloud/terrain/channels.js';
 import { TERRAIN_CELL } from '../../cloud/terrain/context.js';
 import { cellAt, gridOver } from '../../cloud/terrain/grid.js';
 import { fitSurface, heightAt, type Surface } from '../../cloud/terrain/surface.js';
@@ -11,30 +11,8 @@ import { bestClasses, type PointLabels } from '../labels.js';
 /** A point is ground up to this many metres above the ground's own voxel, and this many more for each unit of slope. */
 const GROUND_DEPTH = { level: 0.12, sloping: 0.4 };
 
-/** Water lies level. This much slope allows for waves, and for the noise of a sparse scan. */
-const STEEPEST_WATER = 0.03;
-/** In metres. */
-const LOWEST_ROOF = 2;
-
 export interface CodedLabels extends PointLabels {
   codes?: Uint8Array;
-}
-
-/**
- * A network takes any smooth surface for water. High above the terrain it is a roof. On a slope, and where no intensity
- * can tell, it is ground.
- */
-function drainDryLand(codes: number[], voxels: AerialVoxels, probabilities: Float32Array): void {
-  const [water, ground, building] = [WATER, GROUND, BUILDING].map((code) => codes.indexOf(code));
-  if (water < 0) return;
-  const blind = !hasIntensity(voxels);
-  for (let voxel = 0, at = 0; at < probabilities.length; voxel++, at += codes.length) {
-    const dry = blind || liesOnSlope(voxels, voxel, STEEPEST_WATER);
-    const instead = liesAbove(voxels, voxel, LOWEST_ROOF) ? building : dry ? ground : -1;
-    if (instead < 0) continue;
-    probabilities[at + instead] += probabilities[at + water];
-    probabilities[at + water] = 0;
-  }
 }
 
 /** [voxels, 3]: the plane under which a voxel's points are ground. NaN where none of it, or beneath it, is ground. */
@@ -74,7 +52,6 @@ export function labelPoints(
 ): void {
   const { labels, codes = [] } = classes;
   const [ground, water, vegetation] = [codes.indexOf(GROUND), codes.indexOf(WATER), labels.indexOf(VEGETATION)];
-  drainDryLand(codes, voxels, probabilities);
   const whole = bestClasses(probabilities, labels.length);
   const isGround = (voxel: number): boolean => ground >= 0 && whole.labels[voxel] === ground;
   const groundVoxels = rowsWhere(whole.labels.length, isGround);

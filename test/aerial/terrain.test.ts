@@ -7,7 +7,7 @@ import { AERIAL_CHANNELS, aerialVoxels } from '../../cloud/terrain/channels.js';
 import { cutColumns } from '../../cloud/terrain/columns.js';
 import { terrainContext } from '../../cloud/terrain/context.js';
 import { echoRows } from '../../cloud/terrain/echoes.js';
-import { gridOver } from '../../cloud/terrain/grid.js';
+import { cellAt, gridOver } from '../../cloud/terrain/grid.js';
 import { dilate, openings } from '../../cloud/terrain/openings.js';
 import { fitSurface, heightAt } from '../../cloud/terrain/surface.js';
 import { cutAerialTiles } from '../../pipeline/aerial/tiles.js';
@@ -127,4 +127,29 @@ test('a wide scan is cut into areas that own each row once, and are only as larg
     const { width, height } = gridOver(echoRows(area), 1);
     expect([area.rows.length > area.own, width <= 52, height <= 770]).toEqual([true, true, true]);
   }
+});
+
+describe('a roof and a terrace of the same height', () => {
+  const ground = (x: number) => (x > 70 ? 6 : 0);
+  const { cloud } = landscape({ density: 2, ground, roofs: [[30, 50, 20, 6]] });
+  const { grid, ridges, patches } = terrainContext({
+    values: Float32Array.from(cloud.positions),
+    stride: 3,
+    dimensions: 3,
+  });
+  const [roof, edge, street] = [30, 73, 55].map((x) => cellAt(grid, x, 50));
+
+  test('both fall away on some side, and only the roof on all', () => {
+    const falls = (cell: number) => ridges.map((levels) => 6 - levels[cell] > 3);
+    expect([falls(roof), falls(edge)]).toEqual([
+      [true, true, true],
+      [false, false, true],
+    ]);
+  });
+
+  test('are raised patches of their own sizes', () => {
+    const [{ area, raised }] = patches;
+    expect([roof, edge, street].map((cell) => Math.round(raised[cell]))).toEqual([1, 1, -1]);
+    expect([roof, edge].map((cell) => Math.round(area[cell] / 200))).toEqual([2, 15]);
+  });
 });

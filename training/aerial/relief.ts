@@ -1,58 +1,20 @@
 /** Simulated landforms, for surveys that were mostly flown over flat country. */
 import { rowsWhere } from '../../cloud/lattice.js';
 import type { Random } from '../../cloud/random.js';
-import { heightAt } from '../../cloud/terrain/surface.js';
-import { groundOf, takeScene, type LabelledEchoes, type Roles } from './scene.js';
+import { clamp, line, waves, type Field } from './fields.js';
+import { site } from './places.js';
+import { takeScene, type LabelledEchoes, type Roles, type Stage } from './scene.js';
 
-type Field = (x: number, y: number) => number;
-
-const NODES = 96;
 /** Houses stay level in lots of this width, in metres. */
 const LOT = 12;
-/** In metres: the cells of smoothed ground, and the most that smoothing moves a point. */
-const [ROAD_CELL, ROAD_FILL] = [4, 0.25];
-
-const clamp = (share: number): number => Math.max(0, Math.min(1, share));
-
-/** Waves from `longest` metres down, with slopes of about 1. `creased` folds them into ridges or gullies. */
-function waves(side: number, longest: number, count: number, creased: boolean, random: Random): Field {
-  const step = side / NODES;
-  const row = NODES + 2;
-  const heights = new Float32Array(row * row);
-  for (let wave = 0; wave < count; wave++) {
-    const rate = (2 * Math.PI) / (longest * 0.68 ** wave);
-    const [angle, phase] = [random.uniform(0, 2 * Math.PI), random.uniform(0, 2 * Math.PI)];
-    const [alongX, alongY] = [rate * step * Math.cos(angle), rate * step * Math.sin(angle)];
-    const size = ((random.chance(0.5) ? 1 : -1) * 0.8 ** wave) / rate;
-    const folded = creased && random.chance(0.4);
-    for (let at = 0; at < heights.length; at++) {
-      const value = Math.sin(alongX * (at % row) + alongY * Math.floor(at / row) + phase);
-      heights[at] += size * (folded ? Math.abs(value) : value);
-    }
-  }
-  return (x, y) => {
-    const u = clamp(x / side) * NODES;
-    const v = clamp(y / side) * NODES;
-    const at = (v | 0) * row + (u | 0);
-    const near = heights[at] + (u % 1) * (heights[at + 1] - heights[at]);
-    return near + (v % 1) * (heights[at + row] + (u % 1) * (heights[at + row + 1] - heights[at + row]) - near);
-  };
-}
-
-/** The signed distance, roughly, from a straight or winding line through the scene. */
-function line(side: number, random: Random): Field {
-  const angle = random.uniform(0, 2 * Math.PI);
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const [x0, y0] = [random.uniform(0, side), random.uniform(0, side)];
-  const bend = random.chance(0.35) ? 0 : random.uniform(0.1, 0.8);
-  const winding = waves(side, random.uniform(80, 400), bend && 4, false, random);
-  const start = winding(x0, y0);
-  return (x, y) => cos * (x - x0) + sin * (y - y0) + bend * (winding(x, y) - start);
-}
+/** In metres: the most that smoothing moves a point. */
+const ROAD_FILL = 0.25;
+/** In metres: a deck this far above the land is a bridge. */
+const HEADROOM = 1.5;
 
 /** Hills, which may be cut into terraces or a quarry's benches. */
 function hills(side: number, random: Random): Field {
-  const steepness = 0.03 + 0.6 * random.uniform() ** 2;
+  const steepness = 0.03 + 0.65 * random.uniform() ** 1.7;
   const shape = waves(side, random.uniform(120, 700), 7, random.chance(0.5), random);
   if (random.chance(0.65)) return (x, y) => steepness * shape(x, y);
   const step = 1 + 16 * random.uniform() ** 2;
@@ -81,51 +43,114 @@ function bank(side: number, sign: number, random: Random): Field {
   return (x, y) => sign * height * clamp(1 - (Math.abs(distance(x, y)) - half) / run);
 }
 
-/** Makes the ground as even as a road. Otherwise only water is that smooth, and a network would go by nothing else. */
-export function smoothGround(scene: LabelledEchoes, side: number, roles: Roles): void {
-  const { positions, labels } = scene;
-  const ground = groundOf(scene, side, ROAD_CELL, roles);
+/** Rocks, hummocks and gullies. */
+function rubble(side: number, random: Random): Field {
+  const [shape, steepness] = [waves(side, random.uniform(15, 50), 4, true, random), random.uniform(0.03, 0.3)];
+  return (x, y) => steepness * shape(x, y);
+}
+
+/** A yard, a square or a ramp between upright walls, sunk or raised. At one end it meets the land around it. */
+function ramp(side: number, random: Random): Field {
+  const { x: x0, y: y0, cos, sin } = site(side, random);
+  const height = random.uniform(1, 6) * (random.chance(0.5) ? 1 : -1);
+  const run = Math.abs(height) * random.uniform(2, 12);
+  const [length, half] = [run + random.uniform(0, 50), 2 + 25 * random.uniform() ** 2];
+  return (x, y) => {
+    const along = cos * (x - x0) + sin * (y - y0);
+    return along < length && Math.abs(cos * (y - y0) - sin * (x - x0)) < half ? height * clamp(along / run) : 0;
+  };
+}
+
+/** The land with some of its lots dug level, as gardens and yards are on a hillside. */
+function levelled(land: Field, side: number, random: Random): Field {
+  const { cos, sin } = site(side, random);
+  const [length, width, share] = [random.uniform(12, 45), random.uniform(8, 22), random.uniform(0.2, 0.9)];
+  const edge = random.chance(0.5) ? 0.01 : random.uniform(0.05, 0.25);
+  const dug = Array.from({ length: 61 }, () => random.chance(share));
+  return (x, y) => {
+    const u = (cos * x + sin * y) / length;
+    const v = (cos * y - sin * x) / width;
+    const i = Math.floor(u) + 0.5;
+    const j = Math.floor(v) + 0.5;
+    if (!dug[Math.abs(7 * i + 23 * j) % dug.length]) return land(x, y);
+    const level = land(cos * i * length - sin * j * width, sin * i * length + cos * j * width);
+    const flat = clamp((0.5 - Math.max(Math.abs(u - i), Math.abs(v - j))) / edge);
+    return flat === 1 ? level : flat * level + (1 - flat) * land(x, y);
+  };
+}
+
+interface Crossing {
+  land: Field;
+  /** The height of the road, or NaN beside it. */
+  deck: Field;
+}
+
+/** A road that bridges a cutting, or a gap in its own embankment. */
+function crossing(side: number, random: Random): Crossing {
+  const [road, half] = [line(side, random), random.uniform(1.5, 10)];
+  const onRoad =
+    (height: number): Field =>
+    (x, y) =>
+      Math.abs(road(x, y)) < half ? height : NaN;
+  if (random.chance(0.55)) return { land: bank(side, -1, random), deck: onRoad(0) };
+  const [under, span, height] = [line(side, random), random.uniform(4, 30), random.uniform(3.5, 9)];
+  const [run, abutment] = [0, 1].map(() => height * (random.chance(0.3) ? 0.03 : random.uniform(1, 2.2)));
+  const land: Field = (x, y) =>
+    height * clamp(Math.min(1 - (Math.abs(road(x, y)) - half) / run, (Math.abs(under(x, y)) - span) / abutment));
+  return { land, deck: onRoad(height) };
+}
+
+/** Makes the ground as even as a road, and at times as level as an airfield. Otherwise only water would be. */
+export function gradeGround({ positions, labels }: LabelledEchoes, { groundAt, roles }: Stage, random: Random): void {
+  const level = random.chance(0.4);
   for (let row = 0; row < labels.length; row++) {
-    if (labels[row] !== roles.ground) continue;
-    const height = heightAt(ground, positions[3 * row], positions[3 * row + 1]);
-    if (Math.abs(height - positions[3 * row + 2]) < ROAD_FILL) positions[3 * row + 2] = height;
+    const height = groundAt(positions[3 * row], positions[3 * row + 1]);
+    if (labels[row] === roles.ground && Math.abs(height - positions[3 * row + 2]) < ROAD_FILL)
+      positions[3 * row + 2] = height;
+    if (level) positions[3 * row + 2] -= height || 0;
   }
 }
 
-/**
- * Lays the scene over new landforms, with a bridge across some cuttings. Water would not lie level on them: on hills it
- * stands in for bare ground, and elsewhere it is left out.
- */
-export function reshapeLand(scene: LabelledEchoes, side: number, roles: Roles, random: Random): LabelledEchoes {
-  const { positions, labels } = scene;
-  const hilly = random.chance(0.75);
-  const forms = hilly ? [hills(side, random)] : [];
-  if (hilly && roles.water >= 0) labels.forEach((label, row) => label === roles.water && (labels[row] = roles.ground));
+function landforms(side: number, random: Random): Field {
+  const forms: Field[] = [];
+  if (random.chance(0.75)) {
+    const slopes = hills(side, random);
+    forms.push(random.chance(0.25) ? levelled(slopes, side, random) : slopes);
+  }
+  if (random.chance(0.2)) forms.push(rubble(side, random));
   for (let tries = 0; tries < 1 + side / 150; tries++) {
     if (random.chance(0.3)) forms.push(scarp(side, random));
     if (random.chance(0.25)) forms.push(bank(side, random.chance(0.7) ? 1 : -1, random));
+    if (random.chance(0.25)) forms.push(ramp(side, random));
   }
-  const cutting = random.chance(0.25) ? bank(side, -1, random) : (): number => 0;
-  const [road, halfRoad] = [line(side, random), random.uniform(2, 8)];
+  return (x, y) => {
+    let lift = 0;
+    for (let i = 0; i < forms.length; i++) lift += forms[i](x, y);
+    return lift;
+  };
+}
 
+/** Lays the scene over new landforms, and at times a bridge. Water would not lie level on them, and is left out. */
+export function reshapeLand(whole: LabelledEchoes, side: number, roles: Roles, random: Random): LabelledEchoes {
+  const dry = (row: number): boolean => whole.labels[row] !== roles.water;
+  const wet = roles.water >= 0 && whole.labels.includes(roles.water);
+  const scene = wet ? takeScene(whole, rowsWhere(whole.labels.length, dry)) : whole;
+  const { positions, labels } = scene;
+  const land = landforms(side, random);
+  const bridge = random.chance(0.25) ? crossing(side, random) : undefined;
   for (let row = 0; row < labels.length; row++) {
     const x = positions[3 * row];
     const y = positions[3 * row + 1];
-    let lift = 0;
-    for (const form of forms) lift += form(x, y);
-    if (labels[row] === roles.building && roles.building >= 0) {
-      let level = 0;
-      for (const form of forms) level += form(x - (x % LOT) + LOT / 2, y - (y % LOT) + LOT / 2);
-      lift = Math.max(level, lift - 1);
+    let lift = land(x, y);
+    if (labels[row] === roles.building && roles.building >= 0)
+      lift = Math.max(land((Math.floor(x / LOT) + 0.5) * LOT, (Math.floor(y / LOT) + 0.5) * LOT), lift - 1);
+    if (bridge) {
+      const beneath = bridge.land(x, y);
+      const deck = bridge.deck(x, y);
+      if (deck > beneath + HEADROOM && labels[row] === roles.ground) labels[row] = roles.other;
+      lift += Number.isNaN(deck) ? beneath : deck;
     }
-    const cut = cutting(x, y);
-    const bridged = cut < 0 && Math.abs(road(x, y)) < halfRoad;
-    if (bridged && cut < -1.5 && labels[row] === roles.ground) labels[row] = roles.other;
-    positions[3 * row + 2] += lift + (bridged ? 0 : cut);
+    positions[3 * row + 2] += lift;
   }
-  if (roles.water < 0) return scene;
-  return takeScene(
-    scene,
-    rowsWhere(labels.length, (row) => labels[row] !== roles.water),
-  );
+  return scene;
 }

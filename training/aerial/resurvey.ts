@@ -37,7 +37,7 @@ export function pave(
   const gaps = new Int32Array(DRAWN).map(() => Math.log(1 - random.uniform()) / skipped);
   const lastOnly = random.chance(0.15);
 
-  const scene = new SceneBuilder();
+  const scene = new SceneBuilder(density * side ** 2);
   for (let i = Math.floor((middleX - reach) / width); i * width < middleX + reach; i++) {
     for (let j = Math.floor((middleY - reach) / height); j * height < middleY + reach; j++) {
       let gap = random.integer(DRAWN);
@@ -59,12 +59,16 @@ export function pave(
 /** Adds noise, a second strip that is not quite level with the first, and outliers; may drop returns and intensity. */
 export function degrade(scene: LabelledEchoes, density: number, roles: Roles, random: Random): void {
   const { positions, returns, intensity, labels } = scene;
-  const noise = random.uniform() ** 2 * (density < 2 ? 0.35 : 0.15);
-  const stripOffset = random.chance(0.25) ? random.uniform(0, 0.1) : 0;
+  const noise = random.uniform() ** 2 * (density < 2 ? 0.3 : 0.15);
+  const [stripRise, stripShift] = random.chance(0.3) ? [random.uniform(0, 0.12), random.uniform(0, 0.35)] : [0, 0];
+  const strips = new Uint8Array(DRAWN).map(() => random.integer(2));
   const errors = new Float32Array(DRAWN).map(
-    () => noise * (random.uniform() - random.uniform()) + random.integer(2) * stripOffset,
+    (_, i) => noise * (random.uniform() - random.uniform()) + strips[i] * stripRise,
   );
-  for (let row = 0; row < labels.length; row++) positions[3 * row + 2] += errors[row % DRAWN];
+  for (let row = 0; row < labels.length; row++) {
+    positions[3 * row] += strips[row % DRAWN] * stripShift;
+    positions[3 * row + 2] += errors[row % DRAWN];
+  }
 
   for (let clumps = random.chance(0.3) ? 1 + random.integer(8) : 0; clumps > 0; clumps--) {
     const centre = 3 * random.integer(labels.length);
@@ -80,10 +84,21 @@ export function degrade(scene: LabelledEchoes, density: number, roles: Roles, ra
 
   const bare = random.chance(density < 2 ? 0.45 : 0.15);
   if (bare || random.chance(0.1)) returns.fill(ONLY);
-  if (bare || random.chance(0.25)) return void intensity.fill(0);
+  else if (random.chance(0.25)) {
+    // An older scanner splits fewer pulses.
+    const whole = random.uniform(0, 0.7) * DRAWN;
+    for (let row = 0; row < labels.length; row++) if ((row * 1543) % DRAWN < whole) returns[row] = ONLY;
+  }
+  if (bare || random.chance(0.25)) {
+    // Without intensity, still water cannot be told from a field, and a terrain model wants either.
+    for (let row = 0; row < labels.length && roles.water >= 0; row++)
+      if (labels[row] === roles.water) labels[row] = roles.ground;
+    return void intensity.fill(0);
+  }
   const curve = [Math.abs, Math.sqrt, (value: number): number => value * Math.sqrt(value)][random.integer(3)];
   // Leaves are bright at one wavelength and dark at another, and so are roofs.
-  const gains = Array.from({ length: 16 }, () => random.uniform(0.7, 1.4));
+  const gains = Array.from({ length: 16 }, () => 1.7 ** random.uniform(-1, 1));
+  const stripGain = random.chance(0.3) ? random.uniform(-0.4, 0.4) : 0;
   for (let row = 0; row < labels.length; row++)
-    intensity[row] = curve(Math.abs(intensity[row])) * gains[labels[row] & 15];
+    intensity[row] = curve(Math.abs(intensity[row])) * gains[labels[row] & 15] * (1 + stripGain * strips[row % DRAWN]);
 }

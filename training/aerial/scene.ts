@@ -1,13 +1,25 @@
 import { rowsWhere, takeRows } from '../../cloud/lattice.js';
 import { echoRows, takeEchoes, type Echoes } from '../../cloud/terrain/echoes.js';
-import { fitSurface, type Surface } from '../../cloud/terrain/surface.js';
+import { fitSurface, heightAt } from '../../cloud/terrain/surface.js';
+import type { Field } from './fields.js';
+
+const GROUND_CELL = 3;
 
 export interface LabelledEchoes extends Echoes {
   labels: Int16Array;
 }
 
 /** The labels that augmentation has to tell apart or to give; -1 for a class that the data lacks. */
-export type Roles = Record<'other' | 'ground' | 'building' | 'water', number>;
+export type Roles = Record<'other' | 'ground' | 'vegetation' | 'building' | 'water', number>;
+
+/** What simulated things need to know of the scene that they are put into. */
+export interface Stage {
+  side: number;
+  /** Points a square metre. */
+  density: number;
+  groundAt: Field;
+  roles: Roles;
+}
 
 export function takeScene(scene: LabelledEchoes, rows: Int32Array): LabelledEchoes {
   return { ...takeEchoes(scene, rows), labels: takeRows(scene.labels, 1, rows) };
@@ -16,7 +28,11 @@ export function takeScene(scene: LabelledEchoes, rows: Int32Array): LabelledEcho
 /** Collects points, in arrays that grow as needed. */
 export class SceneBuilder {
   count = 0;
-  private scene = emptyScene(1 << 14);
+  private scene: LabelledEchoes;
+
+  constructor(expected: number) {
+    this.scene = emptyScene(Math.ceil(1.3 * expected) + 1);
+  }
 
   add(x: number, y: number, z: number, place: number, intensity: number, label: number): void {
     if (this.count === this.scene.labels.length) this.grow();
@@ -41,7 +57,7 @@ export class SceneBuilder {
   }
 
   private grow(): void {
-    const larger = emptyScene(4 * this.count);
+    const larger = emptyScene(2 * this.count);
     for (const key of ['positions', 'returns', 'intensity', 'labels'] as const) larger[key].set(this.scene[key]);
     this.scene = larger;
   }
@@ -56,9 +72,15 @@ function emptyScene(rows: number): LabelledEchoes {
   };
 }
 
-/** The surface through the ground of a scene that is `side` metres wide, on cells of this width. */
-export function groundOf(scene: LabelledEchoes, side: number, cell: number, roles: Roles): Surface {
-  const cells = Math.floor(side / cell) + 2;
+/** The height of the ground in a scene that is `side` metres wide; NaN far from any. */
+export function groundOf(scene: LabelledEchoes, side: number, roles: Roles): Field {
+  const cells = Math.floor(side / GROUND_CELL) + 2;
   const rows = rowsWhere(scene.labels.length, (row) => scene.labels[row] === roles.ground);
-  return fitSurface({ cell, left: 0, bottom: 0, width: cells, height: cells }, echoRows(scene), rows);
+  const ground = fitSurface(
+    { cell: GROUND_CELL, left: 0, bottom: 0, width: cells, height: cells },
+    echoRows(scene),
+    rows,
+  );
+  const within = (at: number): number => Math.max(0, Math.min(side, at));
+  return (x, y) => heightAt(ground, within(x), within(y));
 }

@@ -1,5 +1,5 @@
 import { withoutHidden } from '../../cloud/asprs.js';
-import { BUILDING, GROUND, OTHER, WATER } from '../../cloud/classes.js';
+import { BUILDING, GROUND, OTHER, VEGETATION, WATER } from '../../cloud/classes.js';
 import { InputError } from '../../cloud/errors.js';
 import type { Frame } from '../../cloud/frame.js';
 import { axisRange, pointCount, takeRows, type Rows } from '../../cloud/lattice.js';
@@ -17,15 +17,14 @@ import type { LabelledCloud } from '../datasets/dataset.js';
 import { countClasses, type Source } from '../feed.js';
 import type { TrainingSample } from '../loss.js';
 import type { Recipe } from '../recipe.js';
-import { addBuildings } from './build.js';
-import { reshapeLand, smoothGround } from './relief.js';
+import { landscape } from './compose.js';
 import { degrade, pave } from './resurvey.js';
 import { takeScene, type LabelledEchoes, type Roles } from './scene.js';
 
 /** About the most voxels in a piece of a scan. */
 const PIECE_VOXELS = 60_000;
 /** Points a square metre that scenes are thinned to, from the sparsest surveys to where voxels are full anyway. */
-const DENSITIES = { low: 0.13, high: 30 };
+const DENSITIES = { low: 0.14, high: 70 };
 
 /** Making a scene costs more than learning from it once, so each part of it is shown about this many times. */
 const SHOWINGS = 3;
@@ -68,12 +67,12 @@ function plainLabels(scene: LabelledEchoes, voxel: number, roles: Roles): Int16A
 
 function pieceSource(piece: LabelledEchoes, settings: ModelSettings, roles: Roles): Source & { land: number } {
   const { voxel } = settings.tiling as Tiling;
+  const channels = settings.channels.length;
   const labels = plainLabels(piece, voxel, roles);
   const classCounts = countClasses(labels);
-  const land = [...classCounts].reduce(
-    (total, [label, count]) => total + (label === roles.water ? count / 8 : count),
-    0,
-  );
+  // One stretch of open water or of forest is much like the next.
+  const worth = (label: number): number => (label === roles.water ? 1 / 32 : label === roles.vegetation ? 1 / 4 : 1);
+  const land = [...classCounts].reduce((total, [label, count]) => total + count * worth(label), 0);
   const area = footprint(piece).reduce((product, { length }) => product * length, 1);
   const fullDensity = piece.labels.length / area;
   const wet = (classCounts.get(roles.water) ?? 0) > 0.03 * labels.length;
@@ -87,11 +86,8 @@ function pieceSource(piece: LabelledEchoes, settings: ModelSettings, roles: Role
     let scene = pave(piece, side, density / fullDensity, density, random);
     if (scene.labels.length < size / 8) return piece;
     if (!full) return scene;
-    if (roles.ground >= 0 && random.chance(0.2)) smoothGround(scene, side, roles);
-    if (random.chance(wet ? 0.25 : 0.65)) scene = reshapeLand(scene, side, roles, random);
-    if (roles.building >= 0 && roles.ground >= 0 && random.chance(0.55))
-      scene = addBuildings(scene, side, roles, random);
-    if (scene.labels.length < settings.minPoints) return piece;
+    scene = landscape(scene, { side, density, roles }, wet, random);
+    if (scene.labels.length < size / 8) return piece;
     degrade(scene, density, roles, random);
     return scene;
   }
@@ -111,8 +107,8 @@ function pieceSource(piece: LabelledEchoes, settings: ModelSettings, roles: Role
     const at = random.integer(pointCount(scene)) * scene.stride;
     const centre: [number, number] = [scene.values[at], scene.values[at + 1]];
     const members = voxelsAround(scene, ...centre, points);
-    const input = aerialInput(scene, members, points, centre);
-    if (augment !== 'none') rotate(input.points, scene.stride, random.uniform(0, 2 * Math.PI));
+    const input = aerialInput(scene, members, points, centre, channels);
+    if (augment !== 'none') rotate(input.points, channels, random.uniform(0, 2 * Math.PI));
     return { points: input.points, labels: takeRows(scene.labels, 1, takeRows(members, 1, input.picks)) };
   }
 
@@ -142,7 +138,7 @@ export function aerialSources(
   const { codes = [], minPoints, trainedPoints } = settings;
   const { voxel, size } = settings.tiling as Tiling;
   const [other, ground, building, water] = [OTHER, GROUND, BUILDING, WATER].map((code) => codes.indexOf(code));
-  const roles = { other, ground, building, water };
+  const roles = { other, ground, vegetation: settings.labels.indexOf(VEGETATION), building, water };
   const sources = [...cutAreas(withoutHidden(cloud), frame, { side: 2048, halo: 0, anchor: size })]
     .flatMap((area) => {
       const scene = { ...area, labels: takeRows(labels as Int16Array, 1, area.rows) };
@@ -154,6 +150,6 @@ export function aerialSources(
   if (sources.length === 0) throw new InputError('it has too few labelled points');
   // A scan ten times as large has far from ten times as much to teach, so its share grows more slowly than its size.
   const total = sources.reduce((sum, { land }) => sum + land, 0);
-  const draws = 24 * (total / trainedPoints) ** 0.6;
+  const draws = 35 * Math.sqrt(total / trainedPoints);
   return sources.map(({ land, ...source }) => ({ ...source, draws: Math.ceil((draws * land) / total) }));
 }
