@@ -54,7 +54,7 @@ export function fieldNames(cloud: Cloud): string[] {
 }
 
 /** Letter case matters only between names that differ in nothing else. */
-function findField({ fields = [] }: Cloud, name: string): Field | undefined {
+export function findField({ fields = [] }: Cloud, name: string): Field | undefined {
   return (
     fields.find((field) => field.name === name) ??
     fields.find((field) => field.name.toLowerCase() === name.toLowerCase())

@@ -1,7 +1,7 @@
-import { boxHolds } from '../bounds.js';
-import { rowCount, type Cloud } from '../cloud.js';
+import { boxHolds, type Box } from '../bounds.js';
+import type { Cloud } from '../cloud.js';
 import { applyFrame, invertFrame, matrixOf, type Frame } from '../frame.js';
-import { rowsWhere, takeRows } from '../lattice.js';
+import { takeRows } from '../lattice.js';
 import { pulsesOf, type Echoes } from './echoes.js';
 
 /** Points this many metres outside the frame's box still count: a mast above a plain is no stray. */
@@ -33,13 +33,30 @@ function absolute(positions: Float64Array, rows: Int32Array, frame: Frame, axis:
   return values;
 }
 
-function rangeOf(values: Float64Array): { low: number; length: number } {
-  let [low, high] = [Infinity, -Infinity];
-  for (let i = 0; i < values.length; i++) {
-    if (values[i] < low) low = values[i];
-    if (values[i] > high) high = values[i];
+/** The rows within `box`, and where they lie along the frame's x and y, as `absolute` counts. */
+function rowsWithin(
+  positions: Float64Array,
+  box: Box,
+  frame: Frame,
+): { rows: Int32Array; low: number[]; high: number[] } {
+  const [xx, xy, xz, yx, yy, yz] = matrixOf(frame);
+  const rows = new Int32Array(positions.length / 3);
+  let count = 0;
+  let left = Infinity;
+  let right = -Infinity;
+  let bottom = Infinity;
+  let top = -Infinity;
+  for (let row = 0, at = 0; row < rows.length; row++, at += 3) {
+    if (!boxHolds(box, positions, row)) continue;
+    rows[count++] = row;
+    const x = xx * positions[at] + xy * positions[at + 1] + xz * positions[at + 2];
+    const y = yx * positions[at] + yy * positions[at + 1] + yz * positions[at + 2];
+    if (x < left) left = x;
+    if (x > right) right = x;
+    if (y < bottom) bottom = y;
+    if (y > top) top = y;
   }
-  return { low, length: high - low };
+  return { rows: rows.subarray(0, count), low: [left, bottom], high: [right, top] };
 }
 
 /** The points of a scan in metres, area by area. Only squares that hold points cost anything. */
@@ -48,35 +65,34 @@ export function* cutAreas(cloud: Cloud, frame: Frame, options: AreaOptions): Gen
   const { positions } = cloud;
   const slack = SLACK / frame.scale;
   const box = { low: frame.box.low.map((at) => at - slack), high: frame.box.high.map((at) => at + slack) };
-  const counted = rowsWhere(rowCount(cloud), (row) => boxHolds(box, positions, row));
+  const { rows: counted, low, high } = rowsWithin(positions, box, frame);
   if (counted.length === 0) return;
   const { returns, intensity } = pulsesOf(cloud);
-  const [xs, ys] = [0, 1].map((axis) => absolute(positions, counted, frame, axis));
 
   const area = (rows: Int32Array, own: number, corner: number[]): Area => {
     // The odd fraction keeps coordinates in whole centimetres off the edges of cells.
     const start = corner.map((at) => Math.floor(at / anchor) * anchor - 0.0037);
     const origin = invertFrame({ ...frame, origin: [0, 0, 0] }, start);
+    const whole = rows === counted && rows.length === returns.length;
     return {
       rows,
       own,
       positions: applyFrame({ ...frame, origin }, positions, rows),
-      returns: takeRows(returns, 1, rows),
-      intensity: takeRows(intensity, 1, rows),
+      returns: whole ? returns : takeRows(returns, 1, rows),
+      intensity: whole ? intensity : takeRows(intensity, 1, rows),
     };
   };
 
-  const ranges = [xs, ys].map(rangeOf);
-  if (ranges.every(({ length }) => length <= side + 2 * halo)) {
+  if (low.every((at, axis) => high[axis] - at <= side + 2 * halo)) {
     const own = counted.findLastIndex((row) => row < wanted) + 1;
-    const corner = ranges.map(({ low }) => low);
-    if (own > 0) yield area(counted, own, corner);
+    if (own > 0) yield area(counted, own, low);
     return;
   }
+  const [xs, ys] = [0, 1].map((axis) => absolute(positions, counted, frame, axis));
   const squares = new Map<number, { corner: number[]; own: number[]; around: number[] }>();
   const square = (at: number): number => Math.floor(at / side);
-  const [firstI, firstJ] = ranges.map(({ low }) => square(low - halo));
-  const stride = Math.ceil(ranges[1].length / side) + 4;
+  const [firstI, firstJ] = low.map((at) => square(at - halo));
+  const stride = Math.ceil((high[1] - low[1]) / side) + 4;
   for (let at = 0; at < counted.length; at++) {
     for (let i = square(xs[at] - halo); i <= square(xs[at] + halo); i++) {
       for (let j = square(ys[at] - halo); j <= square(ys[at] + halo); j++) {

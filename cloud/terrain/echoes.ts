@@ -1,4 +1,5 @@
-import { fieldValues, type Cloud } from '../cloud.js';
+import { findField, rowCount, type Cloud } from '../cloud.js';
+import { BLOCK_ROWS, eachBlock, readNumbers, type Field } from '../field.js';
 import { takeRows, type Rows } from '../lattice.js';
 
 /** A return's place in its pulse. */
@@ -34,19 +35,38 @@ function isFlag(values: Float32Array): boolean {
   return values.every((value) => value === values[0] || value === second);
 }
 
-/** What the scanner recorded for each row, under laspy's names, PDAL's or CloudCompare's. */
-export function pulsesOf(cloud: Cloud): Omit<Echoes, 'positions'> {
-  const [order, count, strength] = ['return_number', 'number_of_returns', 'intensity'].map((name) =>
+/** The return number, the number of returns and the intensity, under laspy's names, PDAL's or CloudCompare's. */
+function pulseFields(cloud: Cloud): (Field | undefined)[] {
+  return ['return_number', 'number_of_returns', 'intensity'].map((name) =>
     [name, name.replaceAll('_', '')]
       .flatMap((spelling) => [spelling, `scalar_${spelling}`])
-      .map((spelling) => fieldValues(cloud, spelling))
+      .map((spelling) => findField(cloud, spelling))
       .find(Boolean),
   );
-  const returns = new Uint8Array(cloud.positions.length / 3);
+}
+
+/** The cloud without the columns that an aerial model never reads. */
+export function withOnlyPulses(cloud: Cloud): Cloud {
+  const read = pulseFields(cloud);
+  return { ...cloud, colors: undefined, fields: cloud.fields?.filter((field) => read.includes(field)) };
+}
+
+/** What the scanner recorded for each row. */
+export function pulsesOf(cloud: Cloud): Omit<Echoes, 'positions'> {
+  const [order, count, strength] = pulseFields(cloud);
+  const returns = new Uint8Array(rowCount(cloud));
   const intensity = new Float32Array(returns.length);
-  if (order && count)
-    for (let row = 0; row < returns.length; row++)
-      if (count[row] > 1) returns[row] = order[row] < count[row] ? EARLY : LAST;
-  if (strength) for (let row = 0; row < returns.length; row++) intensity[row] = Number(strength[row]) || 0;
+  if (order && count) {
+    const [orders, counts] = [new Float64Array(BLOCK_ROWS), new Float64Array(BLOCK_ROWS)];
+    for (let first = 0; first < returns.length; first += BLOCK_ROWS) {
+      const rows = Math.min(BLOCK_ROWS, returns.length - first);
+      readNumbers(order, first, rows, orders);
+      readNumbers(count, first, rows, counts);
+      // Without a branch: EARLY is one less than LAST.
+      for (let i = 0; i < rows; i++) returns[first + i] = +(counts[i] > 1) * (LAST - +(orders[i] < counts[i]));
+    }
+  }
+  if (strength) eachBlock(strength, returns.length, (block, first) => intensity.set(block, first));
+  for (let row = 0; row < intensity.length; row++) if (Number.isNaN(intensity[row])) intensity[row] = 0;
   return { returns, intensity: isFlag(intensity) ? intensity.fill(0) : intensity };
 }

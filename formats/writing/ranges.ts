@@ -8,7 +8,18 @@ export interface Range {
   whole: boolean;
 }
 
+/** Most columns of a LAS file are a byte or some bits of one, and noting which bytes occur costs one store a row. */
+function byteRange({ view, offset, stride, bits }: Field, rows: number): Range {
+  const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+  const seen = new Uint8Array(256);
+  for (let row = 0, at = offset; row < rows; row++, at += stride) seen[bytes[at]] = 1;
+  const { shift, count } = bits ?? { shift: 0, count: 8 };
+  const values = [...seen.keys()].filter((byte) => seen[byte]).map((byte) => (byte >> shift) & ((1 << count) - 1));
+  return { min: Math.min(...values), max: Math.max(...values), whole: true };
+}
+
 export function rangeOf(field: Field, rows: number): Range {
+  if (field.type === 'uint8' && !field.scaling) return byteRange(field, rows);
   const range = { min: Infinity, max: -Infinity, whole: true };
   eachBlock(field, rows, (block) => {
     let { min, max, whole } = range;

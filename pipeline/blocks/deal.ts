@@ -3,7 +3,7 @@ import { type Cloud, rowCount } from '../../cloud/cloud.js';
 import type { Frame } from '../../cloud/frame.js';
 import { rowsWhere } from '../../cloud/lattice.js';
 import type { Store } from '../../cloud/store.js';
-import { VoxelTable } from '../../cloud/voxel-table.js';
+import { LowestRecords } from './lowest.js';
 import { asDoubles, type Layout, layoutOf, pack, pickRecords, unpack } from './packed.js';
 import { blocksOf, grown, holds, metresAlong, overlap, type Plan } from './plan.js';
 
@@ -11,7 +11,7 @@ import { blocksOf, grown, holds, metresAlong, overlap, type Plan } from './plan.
 export interface Surroundings {
   /** Every point. */
   near: number;
-  /** The lowest point of each square metre, which is enough to find the terrain. */
+  /** The lowest point of each of the terrain's cells, which is enough to find it. */
   far: number;
 }
 
@@ -39,15 +39,16 @@ export function countOf(parcels: Parcel[]): number {
   return parcels.reduce((total, { count }) => total + count, 0);
 }
 
-/** The rows whose value is at least `low` and under `high`. */
-function between(rows: Int32Array, values: Float64Array, low: number, high: number): Int32Array {
-  const kept = new Int32Array(rows.length);
-  let count = 0;
+/** The rows under `low`, and those from `high` on. With the bounds the other way round, some rows are in both. */
+function parted(rows: Int32Array, values: Float64Array, low: number, high: number): [Int32Array, Int32Array] {
+  const [under, over] = [new Int32Array(rows.length), new Int32Array(rows.length)];
+  let [underCount, overCount] = [0, 0];
   for (let i = 0; i < rows.length; i++) {
-    kept[count] = rows[i];
-    count += +(values[rows[i]] >= low) & +(values[rows[i]] < high);
+    const value = values[(under[underCount] = over[overCount] = rows[i])];
+    underCount += +(value < low);
+    overCount += +(value >= high);
   }
-  return kept.subarray(0, count);
+  return [under.subarray(0, underCount), over.subarray(0, overCount)];
 }
 
 export class Dealer {
@@ -72,35 +73,31 @@ export class Dealer {
     this.layout ??= layoutOf(cloud);
     const chunk = this.sizes.push(rowCount(cloud)) - 1;
     const ground = [0, 1].map((axis) => metresAlong(axis, this.frame, cloud.positions));
-    const visit = (area: Plan, own: Int32Array, near: Int32Array): void => {
-      if (own.length + near.length === 0) return;
-      if (!area.cut) {
-        const block = this.byArea.get(area) as Block;
-        if (near.length > 0) block.near.push(this.parcel(pack(cloud, near)));
-        if (own.length === 0) return;
-        const rows = this.store.put(new Uint8Array(own.slice().buffer));
-        block.own.push({ ...this.parcel(pack(cloud, own)), chunk, rows });
-        return;
-      }
-      const { axis, at, sides } = area.cut;
-      const [values, margin] = [ground[axis], this.around.near];
-      // Sorted, so that a block's rows have one order however the input is cut into chunks.
-      const joined = (a: Int32Array, b: Int32Array): Int32Array => {
-        const both = new Int32Array(a.length + b.length);
-        both.set(a);
-        both.set(b, a.length);
-        return both.sort();
-      };
-      const below = joined(between(near, values, -Infinity, at + margin), between(own, values, at, at + margin));
-      const above = joined(between(near, values, at - margin, Infinity), between(own, values, at - margin, at));
-      visit(sides[0], between(own, values, -Infinity, at), below);
-      visit(sides[1], between(own, values, at, Infinity), above);
-    };
     const [x, y] = ground;
+    /** `rows` are those within the area or near it, in order. */
+    const visit = (area: Plan, rows: Int32Array): void => {
+      if (rows.length === 0) return;
+      if (area.cut) {
+        const { axis, at, sides } = area.cut;
+        const halves = parted(rows, ground[axis], at + this.around.near, at - this.around.near);
+        return sides.forEach((side, i) => visit(side, halves[i]));
+      }
+      // Own rows move to the front, in place.
+      const near: number[] = [];
+      let count = 0;
+      for (let i = 0; i < rows.length; i++) {
+        if (holds(area, x[rows[i]], y[rows[i]])) rows[count++] = rows[i];
+        else near.push(rows[i]);
+      }
+      const block = this.byArea.get(area) as Block;
+      if (near.length > 0) block.near.push(this.parcel(pack(cloud, Int32Array.from(near))));
+      if (count === 0) return;
+      const own = rows.slice(0, count);
+      block.own.push({ ...this.parcel(pack(cloud, own)), chunk, rows: this.store.put(new Uint8Array(own.buffer)) });
+    };
     visit(
       this.plan,
       rowsWhere(x.length, (row) => Number.isFinite(x[row] + y[row])),
-      new Int32Array(),
     );
     return x.length;
   }
@@ -139,16 +136,8 @@ export class Dealer {
   }
 
   private lowestOf(block: Block): Parcel {
-    const records = this.join(block.own);
-    const [x, y, z] = [0, 1, 2].map((axis) => this.metres(axis, records));
-    const cells = new VoxelTable();
-    const lowest = new Int32Array(x.length);
-    for (let row = 0; row < x.length; row++) {
-      const known = cells.count;
-      const cell = cells.numberOf(Math.floor(x[row]) | 0, Math.floor(y[row]) | 0, 0);
-      const best = lowest[cell];
-      if (cell === known || (z[row] - z[best] || x[row] - x[best] || y[row] - y[best]) < 0) lowest[cell] = row;
-    }
-    return this.parcel(pickRecords(records, this.layout, lowest.subarray(0, cells.count)));
+    const lowest = new LowestRecords(this.frame, this.layout);
+    for (const parcel of block.own) lowest.add(parcel.records());
+    return this.parcel(lowest.records());
   }
 }

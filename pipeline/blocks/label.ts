@@ -5,6 +5,7 @@ import type { Frame } from '../../cloud/frame.js';
 import type { Survey } from '../../cloud/measure/survey.js';
 import { MEMORY_STORE, type Store } from '../../cloud/store.js';
 import { TERRAIN_REACH } from '../../cloud/terrain/context.js';
+import { withOnlyPulses } from '../../cloud/terrain/echoes.js';
 import type { ModelMetadata, Tiling } from '../../model/metadata.js';
 import type { SegmentOptions } from '../options.js';
 import type { Predictor } from '../predictor.js';
@@ -75,7 +76,7 @@ export async function labelBlocks(
   const dealer = new Dealer(plan, frame, around, store);
   let done = 0;
   const advance = (count: number): void => onProgress?.(Math.min(rows, Math.floor((done += count))), rows);
-  for await (const chunk of chunks()) advance(DEALING * dealer.deal(chunk));
+  for await (const chunk of chunks()) advance(DEALING * dealer.deal(kind === 'aerial' ? withOnlyPulses(chunk) : chunk));
 
   const answers = new Answers(dealer.sizes, store);
   const findings: LabelledBlocks['findings'] = [];

@@ -28,7 +28,7 @@ function chunkOf(points: number[][], first: number): Cloud {
   };
 }
 
-test('a block has its own rows, all near ones, and the lowest far one of each square metre, at any chunk size', () => {
+test('a block has its own rows, all near ones, and the lowest far one of each terrain cell, at any chunk size', () => {
   // On a lattice, so that points lie on the cuts.
   const coordinate = fc.integer({ min: -40, max: 40 }).map((step) => step / 4);
   const scenes = fc.uniqueArray(fc.tuple(coordinate, coordinate, coordinate), {
@@ -47,7 +47,9 @@ test('a block has its own rows, all near ones, and the lowest far one of each sq
       const lowest = ids.filter((id) => {
         const [x, y, z] = points[id];
         const under = ([a, b, c]: number[]) =>
-          Math.floor(a) === Math.floor(x) && Math.floor(b) === Math.floor(y) && (c - z || a - x || b - y) < 0;
+          Math.floor(a / 2) === Math.floor(x / 2) &&
+          Math.floor(b / 2) === Math.floor(y / 2) &&
+          (c - z || a - x || b - y) < 0;
         return !placed.some(under);
       });
       expect(dealer.blocks.length).toBeGreaterThan(1);
