@@ -1,7 +1,7 @@
 import type { Random } from '../../cloud/random.js';
 import { addSolids } from './build.js';
 import { addPlants } from './plants.js';
-import { gradeGround, reshapeLand } from './relief.js';
+import { clearLand, gradeGround, reshapeLand } from './relief.js';
 import { groundOf, type LabelledEchoes, type Stage } from './scene.js';
 import { planStreets } from './street.js';
 import { planTown } from './town.js';
@@ -18,6 +18,7 @@ export function landscape(
   let scene = paved;
   const staged = (): Stage => ({ ...setting, groundAt: groundOf(scene, side, roles) });
   const grounded = roles.ground >= 0;
+  if (grounded && !wet && random.chance(0.15)) scene = clearLand(scene, staged(), random);
   if (grounded && !wet && random.chance(0.25)) gradeGround(scene, staged(), random);
   if (random.chance(wet ? 0.4 : 0.65)) scene = reshapeLand(scene, side, roles, random);
   else if (wet) return scene;

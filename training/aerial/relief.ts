@@ -1,9 +1,10 @@
 /** Simulated landforms, for surveys that were mostly flown over flat country. */
 import { rowsWhere } from '../../cloud/lattice.js';
 import type { Random } from '../../cloud/random.js';
+import { EARLY, ONLY } from '../../cloud/terrain/echoes.js';
 import { clamp, line, waves, type Field } from './fields.js';
 import { site } from './places.js';
-import { takeScene, type LabelledEchoes, type Roles, type Stage } from './scene.js';
+import { SceneBuilder, takeScene, type LabelledEchoes, type Roles, type Stage } from './scene.js';
 
 /** Houses stay level in lots of this width, in metres. */
 const LOT = 12;
@@ -109,6 +110,24 @@ export function gradeGround({ positions, labels }: LabelledEchoes, { groundAt, r
       positions[3 * row + 2] = height;
     if (level) positions[3 * row + 2] -= height || 0;
   }
+}
+
+/** Strips the land on one side of a line bare, as for a field or a quarry. */
+export function clearLand(scene: LabelledEchoes, { side, groundAt, roles }: Stage, random: Random): LabelledEchoes {
+  const { positions, returns, intensity, labels } = scene;
+  const [edge, reach, roughness] = [line(side, random), random.uniform(0, side), 0.12 * random.uniform() ** 2];
+  const cleared = new SceneBuilder(labels.length);
+  let shade = intensity[0];
+  for (let row = 0; row < labels.length; row++) {
+    const x = positions[3 * row];
+    const y = positions[3 * row + 1];
+    const ground = labels[row] === roles.ground || edge(x, y) > reach ? NaN : groundAt(x, y);
+    if (labels[row] === roles.ground) shade = intensity[row];
+    if (Number.isNaN(ground)) cleared.add(x, y, positions[3 * row + 2], returns[row], intensity[row], labels[row]);
+    else if (returns[row] !== EARLY)
+      cleared.add(x, y, ground + roughness * random.uniform(-1, 1), ONLY, shade, roles.ground);
+  }
+  return cleared.finish();
 }
 
 function landforms(side: number, random: Random): Field {
