@@ -5,7 +5,7 @@ import { clearLand, gradeGround, reshapeLand } from './relief.js';
 import { groundOf, type LabelledEchoes, type Stage } from './scene.js';
 import { planStreets } from './street.js';
 import { planTown } from './town.js';
-import { addWater } from './water.js';
+import { addAsphalt, addWater } from './water.js';
 
 /** Gives a stretch of real survey other land, water, buildings, cars and plants, each only some of the time. */
 export function landscape(
@@ -20,10 +20,11 @@ export function landscape(
   const grounded = roles.ground >= 0;
   if (grounded && !wet && random.chance(0.15)) scene = clearLand(scene, staged(), random);
   if (grounded && !wet && random.chance(0.25)) gradeGround(scene, staged(), random);
-  if (random.chance(wet ? 0.4 : 0.65)) scene = reshapeLand(scene, side, roles, random);
+  if (random.chance(wet ? 0.4 : 0.6)) scene = reshapeLand(scene, side, roles, random);
   else if (wet) return scene;
   if (!grounded) return scene;
-  if (roles.water >= 0 && random.chance(0.1)) scene = addWater(scene, staged(), random);
+  if (random.chance(0.35)) addAsphalt(scene, staged(), random);
+  if (roles.water >= 0 && random.chance(0.07)) scene = addWater(scene, staged(), random);
   if (random.chance(0.3)) return scene;
 
   const stage = staged();

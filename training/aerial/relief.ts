@@ -9,7 +9,7 @@ import { SceneBuilder, takeScene, type LabelledEchoes, type Roles, type Stage } 
 /** Houses stay level in lots of this width, in metres. */
 const LOT = 12;
 /** In metres: the most that smoothing moves a point. */
-const ROAD_FILL = 0.25;
+export const ROAD_FILL = 0.25;
 /** In metres: a deck this far above the land is a bridge. */
 const HEADROOM = 1.5;
 

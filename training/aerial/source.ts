@@ -71,7 +71,7 @@ function pieceSource(piece: LabelledEchoes, settings: ModelSettings, roles: Role
   const labels = plainLabels(piece, voxel, roles);
   const classCounts = countClasses(labels);
   // One stretch of open water or of forest is much like the next.
-  const worth = (label: number): number => (label === roles.water ? 1 / 32 : label === roles.vegetation ? 1 / 4 : 1);
+  const worth = (label: number): number => (label === roles.water ? 1 / 256 : label === roles.vegetation ? 1 / 4 : 1);
   const land = [...classCounts].reduce((total, [label, count]) => total + count * worth(label), 0);
   const area = footprint(piece).reduce((product, { length }) => product * length, 1);
   const fullDensity = piece.labels.length / area;
@@ -104,7 +104,11 @@ function pieceSource(piece: LabelledEchoes, settings: ModelSettings, roles: Role
     }
     const { scene } = stock;
     if (--stock.left === 0) stock = undefined;
-    const at = random.integer(pointCount(scene)) * scene.stride;
+    // With no shore in sight water looks like any level ground, so a sample is centred on land if some can be found.
+    let middle = random.integer(pointCount(scene));
+    for (let tries = 0; tries < 50 && roles.water >= 0 && scene.labels[middle] === roles.water; tries++)
+      middle = random.integer(pointCount(scene));
+    const at = middle * scene.stride;
     const centre: [number, number] = [scene.values[at], scene.values[at + 1]];
     const members = voxelsAround(scene, ...centre, points);
     const input = aerialInput(scene, members, points, centre, channels);

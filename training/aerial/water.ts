@@ -2,6 +2,7 @@ import type { Random } from '../../cloud/random.js';
 import { EARLY, ONLY } from '../../cloud/terrain/echoes.js';
 import { clamp, line, waves, type Field } from './fields.js';
 import { site } from './places.js';
+import { ROAD_FILL } from './relief.js';
 import { SceneBuilder, type LabelledEchoes, type Stage } from './scene.js';
 
 /** The distance from the shore of a river or a lake, roughly; negative on the water. */
@@ -13,6 +14,23 @@ function shore(side: number, random: Random): Field {
   const [centre, radius] = [site(side, random), side * random.uniform(0.1, 0.5)];
   const bays = waves(side, 3 * radius, 4, false, random);
   return (x, y) => Math.sqrt((x - centre.x) ** 2 + (y - centre.y) ** 2) - radius + 0.5 * bays(x, y);
+}
+
+/** Lays asphalt in the shapes that water takes. It is as dark and as smooth, but answers every pulse and follows the land. */
+export function addAsphalt(scene: LabelledEchoes, { side, groundAt, roles }: Stage, random: Random): void {
+  const { positions, intensity, labels } = scene;
+  const [edge, road] = [shore(side, random), line(side, random)];
+  const [half, shade, kerb] = [random.uniform(2, 9), random.uniform(0.1, 0.7), random.uniform(0, 0.3)];
+  const [usual, grain] = [intensity[random.integer(labels.length)], random.uniform()];
+  for (let row = 0; row < labels.length; row++) {
+    if (labels[row] !== roles.ground) continue;
+    const x = positions[3 * row];
+    const y = positions[3 * row + 1];
+    if (edge(x, y) > 0 && Math.abs(road(x, y)) > half) continue;
+    const bump = positions[3 * row + 2] - groundAt(x, y);
+    positions[3 * row + 2] -= kerb + (Math.abs(bump) < ROAD_FILL ? 0.8 * bump : 0);
+    intensity[row] = shade * (grain * intensity[row] + (1 - grain) * usual) * random.uniform(0.7, 1.3);
+  }
 }
 
 /** Sinks simulated water into a scene. It is level, lies below its banks, and sends few pulses back. */
@@ -28,7 +46,7 @@ export function addWater(scene: LabelledEchoes, { side, groundAt, roles }: Stage
 
   // Water is a mirror, which answers only beneath the aircraft.
   const [track, swath] = [line(side, random), random.uniform(10, 150)];
-  const [most, shade, ripple] = [random.uniform(0.1, 1), random.uniform(0.1, 1), random.uniform(0, 0.08)];
+  const [most, shade, ripple] = [random.uniform(0.1, 0.9), random.uniform(0.1, 1.3), random.uniform(0, 0.08)];
   const flooded = new SceneBuilder(labels.length);
   for (let row = 0; row < labels.length; row++) {
     const x = positions[3 * row];
