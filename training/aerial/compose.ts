@@ -24,7 +24,7 @@ export function landscape(
   else if (wet) return scene;
   if (!grounded) return scene;
   if (random.chance(0.35)) addAsphalt(scene, staged(), random);
-  if (roles.water >= 0 && random.chance(0.07)) scene = addWater(scene, staged(), random);
+  if (roles.water >= 0 && random.chance(0.1)) scene = addWater(scene, staged(), random);
   if (random.chance(0.3)) return scene;
 
   const stage = staged();
