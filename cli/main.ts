@@ -97,6 +97,7 @@ withDataOptions(program.command('train').description('train a model, and leave a
   .option('--judge <model>', "embed this model's judge, or else this model, to tell how an input sits")
   .option('--epochs <n>', 'passes over the data', count)
   .option('--batch-size <n>', 'clouds in a step', count)
+  .option('--replicas <n>', 'threads that each take a batch, and share each step (default: 1)', count)
   .option('--learning-rate <rate>', 'the highest learning rate', share)
   .option('--points <n>', 'points in a cloud', count)
   .option('--seed <n>', 'the same seed gives the same model', whole)

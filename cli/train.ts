@@ -12,7 +12,7 @@ import { printClassUses } from './class-uses.js';
 import { progressBar } from './progress.js';
 
 export interface TrainFlags
-  extends ReadingOptions, Partial<Pick<Recipe, 'epochs' | 'batchSize' | 'learningRate' | 'points' | 'seed'>> {
+  extends ReadingOptions, Partial<Pick<Recipe, 'epochs' | 'batchSize' | 'learningRate' | 'points' | 'replicas' | 'seed'>> {
   data: string;
   out: string;
   arch?: Recipe['architecture'];
@@ -37,8 +37,8 @@ function commandForCard(words: string[]): string {
 }
 
 export async function train(flags: TrainFlags): Promise<void> {
-  const { arch: architecture, task, epochs, batchSize, learningRate, points, seed } = flags;
-  const given = Object.entries({ architecture, task, epochs, batchSize, learningRate, points, seed }).filter(
+  const { arch: architecture, task, epochs, batchSize, learningRate, points, replicas, seed } = flags;
+  const given = Object.entries({ architecture, task, epochs, batchSize, learningRate, points, replicas, seed }).filter(
     ([, value]) => value !== undefined,
   );
   const bar = progressBar('training');

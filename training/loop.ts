@@ -1,5 +1,6 @@
 import { InputError } from '../cloud/errors.js';
 import { Random } from '../cloud/random.js';
+import { joinArrays } from '../model/geometry/batch.js';
 import type { Network } from '../model/ops.js';
 import { classTotals, type Source, type Split } from './feed.js';
 import { crossEntropy, type TrainingSample } from './loss.js';
@@ -7,11 +8,17 @@ import { HEADLINE } from './metrics.js';
 import { Optimizer } from './optimizer.js';
 import { overlapLoss } from './overlap-loss.js';
 import type { EpochRecord, RunState } from './run-state.js';
+import type { Team } from './team.js';
 import { Learner } from './tensorflow/learner.js';
 import { validationLoss, validationScores, type ValidatedBatch } from './validation.js';
 
 /** More would cost time and tell no more. */
 const MOST_VALIDATION_POINTS = 800_000;
+/** More than any run has epochs. */
+const SEEDS_A_REPLICA = 1_000_003;
+
+/** It is awaited, which lets signals and timers through. */
+type OnStep = (step: number, loss: number) => Promise<void>;
 
 /** Each source as many times as it is drawn from in an epoch. */
 function drawsOf(sources: Source[]): Source[] {
@@ -26,40 +33,57 @@ export class TrainingLoop {
   private readonly draws: Source[];
   private readonly classWeights: number[];
 
-  constructor(
+  static async open(state: RunState, network: Network, sources: Split, team: Team): Promise<TrainingLoop> {
+    const own = [drawsOf(sources.train).length, ...classTotals(sources.train, state.settings.labels.length)];
+    const [draws, ...totals] = await team.mean(Float32Array.from(own));
+    return new TrainingLoop(state, network, sources, team, { draws, totals });
+  }
+
+  /** `mean` is of all replicas: their draws in an epoch, and their labels of each class. */
+  private constructor(
     private readonly state: RunState,
     network: Network,
     private readonly sources: Split,
+    private readonly team: Team,
+    mean: { draws: number; totals: number[] },
   ) {
-    const { recipe, settings } = state;
+    const { recipe } = state;
     this.learner = new Learner(state, network, recipe.wideProducts);
     this.optimizer = new Optimizer(recipe, state.moments);
     this.draws = drawsOf(sources.train);
-    this.stepsPerEpoch = Math.max(1, Math.floor(this.draws.length / recipe.batchSize));
-    const totals = classTotals(sources.train, settings.labels.length);
-    const commonest = Math.max(...totals);
+    this.stepsPerEpoch = Math.max(1, Math.floor(mean.draws / recipe.batchSize));
+    const commonest = Math.max(...mean.totals);
     // A class with a handful of points must not drown the others.
-    this.classWeights = totals.map((total) => Math.max(total / commonest, 1e-3) ** -recipe.balance);
+    this.classWeights = mean.totals.map((total) => Math.max(total / commonest, 1e-3) ** -recipe.balance);
   }
 
-  /** `onStep` is awaited, which lets signals and timers through. */
-  async runEpoch(onStep: (step: number, loss: number) => Promise<void>): Promise<EpochRecord> {
-    const { recipe, settings, weights, history } = this.state;
-    const epoch = history.length;
+  /** Replaces each gradient by its mean over the replicas. */
+  private async agreeOn(gradients: Map<string, Float32Array>): Promise<void> {
+    if (this.team.size === 1) return;
+    const mean = await this.team.mean(joinArrays([...gradients.values()]));
+    let at = 0;
+    for (const [name, { length }] of gradients) gradients.set(name, mean.subarray(at, (at += length)));
+  }
+
+  /** Gives the mean loss, the time spent drawing, and the points of the last samples. */
+  async takeSteps(epoch: number, onStep?: OnStep): Promise<{ loss: number; dataSeconds: number; points: number }> {
+    const { recipe, settings, weights } = this.state;
     // A stream for each epoch makes a resumed run the same as an unbroken one.
-    const random = new Random(recipe.seed * 1009 + epoch + 1);
+    const random = new Random(recipe.seed * 1009 + epoch + 1 - this.team.rank * SEEDS_A_REPLICA);
     const order = random.permutation(this.draws.length);
+    const { batchSize } = recipe;
     let points = settings.trainedPoints;
     const lossOptions = { labelSmoothing: recipe.labelSmoothing, classWeights: this.classWeights };
-    const [started, cpuStarted] = [performance.now(), process.cpuUsage()];
     let [totalLoss, dataTime] = [0, 0];
     for (let i = 0; i < this.stepsPerEpoch; i++) {
       const step = epoch * this.stepsPerEpoch + i + 1;
       const progress = (step - 0.5) / (recipe.epochs * this.stepsPerEpoch);
       points = recipe.early?.find(({ until }) => progress < until)?.points ?? settings.trainedPoints;
       const drawStarted = performance.now();
-      const picks = order.subarray(i * recipe.batchSize, (i + 1) * recipe.batchSize);
-      const samples = Array.from(picks, (pick) => this.draws[pick].draw(points, recipe.augment, random));
+      // A replica with less data than the others starts over.
+      const samples = Array.from({ length: batchSize }, (_, j) =>
+        this.draws[order[(i * batchSize + j) % order.length]].draw(points, recipe.augment, random),
+      );
       dataTime += performance.now() - drawStarted;
       const gradients = this.learner.gradients(samples, random, (outputs) => {
         const { loss, slope } = crossEntropy(settings, samples, outputs, lossOptions);
@@ -69,18 +93,25 @@ export class TrainingLoop {
       });
       if (!Number.isFinite(totalLoss))
         throw new InputError(`Training diverged in epoch ${epoch + 1}: lower the learning rate`);
+      await this.agreeOn(gradients);
       this.optimizer.update(weights, gradients, step, progress);
-      await onStep(step, totalLoss / (i + 1));
+      await onStep?.(step, totalLoss / (i + 1));
     }
+    return { loss: totalLoss / this.stepsPerEpoch, dataSeconds: dataTime / 1000, points };
+  }
+
+  async runEpoch(onStep: OnStep): Promise<EpochRecord> {
+    const { settings, history } = this.state;
+    const [started, cpuStarted] = [performance.now(), process.cpuUsage()];
+    const { points, ...taken } = await this.takeSteps(history.length, onStep);
     const batches = this.validate(points, MOST_VALIDATION_POINTS * (points / settings.trainedPoints));
     const cpu = process.cpuUsage(cpuStarted);
     return {
-      epoch: epoch + 1,
-      loss: totalLoss / this.stepsPerEpoch,
+      epoch: history.length + 1,
+      ...taken,
       validationLoss: validationLoss(settings, batches, 1),
       validationScore: validationScores(settings, batches)[HEADLINE[settings.task]] ?? 0,
       seconds: (performance.now() - started) / 1000,
-      dataSeconds: dataTime / 1000,
       cpuSeconds: (cpu.user + cpu.system) / 1e6,
       memoryMegabytes: Math.round(process.memoryUsage.rss() / 1e6),
     };

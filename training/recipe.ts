@@ -22,6 +22,8 @@ export const recipeSchema = z.strictObject({
   early: z.array(z.strictObject({ points: z.int().min(32), until: share })).optional(),
   epochs: z.int().positive(),
   batchSize: z.int().min(2),
+  /** Threads that each take a batch of their own part of the data. A step follows the mean of their gradients. */
+  replicas: z.int().min(1).max(256).optional(),
   optimizer: z.enum(['adamw', 'muon']),
   /** bfloat16 is twice as fast on a processor with AVX-512 BF16, and slower on one without. */
   wideProducts: z.enum(['float32', 'bfloat16']),

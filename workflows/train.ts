@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { z } from 'zod';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { z } from 'zod';
 import { InputError } from '../cloud/errors.js';
 import { validate } from '../cloud/validate.js';
 import { exportOnnx } from '../export/index.js';
 import { writeSafely } from '../formats/safe-write.js';
-import { locateModel } from '../model/built-in.js';
+import { locateModel, PACKAGE_ROOT } from '../model/built-in.js';
 import {
   judgeIn,
   ONNX_FILE,
@@ -14,18 +15,18 @@ import {
   writeCheckpoint,
   type Checkpoint,
 } from '../model/checkpoint.js';
-import { findFrame } from '../pipeline/frame/find.js';
 import { DEFAULT_MODELS } from '../runtime/catalog.js';
 import type { ReadingOptions } from '../training/datasets/dataset.js';
-import { openDataset } from '../training/datasets/index.js';
 import { datasetOptionsSchema } from '../training/datasets/options.js';
 import type { RelabelledDataset } from '../training/datasets/relabel.js';
 import { recipeChangesSchema } from '../training/recipe.js';
-import { STATE_FILE } from '../training/run-state.js';
+import { STATE_FILE, type RunState } from '../training/run-state.js';
 import type { TrainOptions as RunOptions } from '../training/run.js';
-import { openCheckpoint, safeUpMargin, survivesInt8 } from './validation-checks.js';
+import type { ReplicaTask } from './train-replica.js';
+import { openTrainingData, withFramer } from './training-data.js';
+import { safeUpMargin, survivesInt8 } from './validation-checks.js';
 
-export interface TrainOptions extends Omit<RunOptions, 'from' | 'up' | 'findFrame'>, ReadingOptions {
+export interface TrainOptions extends Omit<RunOptions, 'from' | 'up' | 'findFrame' | 'startReplica'>, ReadingOptions {
   /** A folder in one of the known layouts, or one labelled scan. */
   data: string;
   /** A built-in model or a checkpoint folder to fine-tune. */
@@ -35,6 +36,8 @@ export interface TrainOptions extends Omit<RunOptions, 'from' | 'up' | 'findFram
   /** Is told the classes, before training starts. */
   onData?(dataset: RelabelledDataset): void;
 }
+
+const REPLICA = join(PACKAGE_ROOT, 'dist/workflows/train-replica.js');
 
 async function readNamed(nameOrPath?: string): Promise<Checkpoint | undefined> {
   return nameOrPath === undefined ? undefined : readCheckpoint(await locateModel(nameOrPath));
@@ -66,25 +69,17 @@ export async function train(options: TrainOptions): Promise<Checkpoint> {
   if (finished) return finished;
 
   const [from, chosenJudge] = await Promise.all([options.from, options.judge].map(readNamed));
-  const dataset = await openDataset(data, {
-    ...options,
-    task: options.recipe?.task ?? from?.settings.task,
-    outputs: options.recipe?.outputs ?? from?.settings.outputs,
-    model: from?.settings,
-  });
+  const request = { ...datasetOptionsSchema.parse(options), data, recipe: options.recipe, from };
+  const dataset = await openTrainingData(request);
   options.onData?.(dataset);
   if (dataset.labels.length < 2)
     throw new InputError(`${data} needs two classes or more to learn, and has ${dataset.labels.length}`);
   const { trainOn } = await import('../training/run.js');
-  const framer =
-    from && from.settings.task === 'scene' && !dataset.kind ? await openCheckpoint(from, network) : undefined;
-  // The dataset has turned the scans by `up` already.
-  const frameOptions = options.up ? { up: 'z' as const } : {};
-  const trained = await trainOn(dataset, {
-    ...options,
-    from,
-    findFrame: framer && ((cloud) => findFrame(framer, cloud, frameOptions)),
-  }).finally(() => framer?.release());
+  const startReplica = (state: RunState, rank: number): Worker =>
+    new Worker(REPLICA, { workerData: { request, state, rank } satisfies ReplicaTask });
+  const trained = await withFramer(dataset, { ...request, network }, (findFrame) =>
+    trainOn(dataset, { ...options, from, findFrame, startReplica }),
+  );
 
   const judge = chosenJudge ?? (await inheritedJudge(trained.checkpoint, from));
   const checkpoint = judge ? withJudge(trained.checkpoint, judge) : trained.checkpoint;

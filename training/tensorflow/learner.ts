@@ -8,6 +8,9 @@ import { tf, type Tensor } from './backend.js';
 import { tensorOps } from './ops.js';
 import { Tape } from './tape.js';
 
+/** How much of a batch's mean and variance goes into the running ones. */
+const NORM_MOMENTUM = 0.03;
+
 /** Clouds of one size. */
 export type Batch = { points: Float32Array; category?: number }[];
 export type HostOutputs = Outputs<Float32Array>;
@@ -55,13 +58,23 @@ export class Learner {
     const category =
       settings.categories &&
       tf.tensor2d(batch.map((cloud) => (settings.categories ?? []).map((_, i) => +(i === cloud.category))));
-    const ops = tensorOps({ clouds: batch.length, weights, tape, wideProducts: this.wideProducts, tensorOf, random });
-    return this.network(
-      ops,
+    const statistics = new Map<Weight, Tensor>();
+    const observe = (running: Weight, observed: Tensor): void => void statistics.set(running, tf.keep(observed));
+    const { wideProducts } = this;
+    const outputs = this.network(
+      tensorOps({ clouds: batch.length, weights, tape, wideProducts, tensorOf, observe, random }),
       batch.map(({ points }) => ({ values: points, ...layout })),
       category,
     );
+    // Read at the end, since each read waits for a GPU to finish all that it was given.
+    for (const [running, observed] of statistics) track(running, observed);
+    return outputs;
   }
+}
+
+function track({ values }: Weight, observed: Tensor): void {
+  observed.dataSync().forEach((value, i) => (values[i] += NORM_MOMENTUM * (value - values[i])));
+  observed.dispose();
 }
 
 function upload({ values, shape }: Weight): Tensor {

@@ -9,27 +9,22 @@ import * as fast from './gradients.js';
 import { runOfRows, sparseMatrix, TensorSelection } from './selection.js';
 import type { Differentiable, Tape } from './tape.js';
 
-/** How much of a batch's mean and variance goes into the running ones. */
-const NORM_MOMENTUM = 0.03;
-
 export interface Pass {
   clouds: number;
   weights: Weights;
   tape: Tape;
   wideProducts: WideProducts;
   tensorOf(weight: Weight): Tensor;
+  /** Is given each batch norm's running mean and variance, with the batch's own. */
+  observe(running: Weight, observed: Tensor): void;
   /** Given in training alone: it draws dropout's masks, and batch norm then uses and tracks the batch's statistics. */
   random?: Random;
 }
 
 export type TensorOps = Ops<Tensor, HostPoints[], TensorSelection>;
 
-function track(running: Weight, observed: Tensor): void {
-  observed.dataSync().forEach((value, i) => (running.values[i] += NORM_MOMENTUM * (value - running.values[i])));
-}
-
 /** `Ops` on TensorFlow, for one pass over one batch. */
-export function tensorOps({ clouds, weights, tape, wideProducts, tensorOf, random }: Pass): TensorOps {
+export function tensorOps({ clouds, weights, tape, wideProducts, tensorOf, observe, random }: Pass): TensorOps {
   const constant = (parts: Float32Array[], width: number): Tensor => {
     const values = joinArrays(parts);
     return tf.tensor2d(values, [values.length / width, width]);
@@ -62,11 +57,11 @@ export function tensorOps({ clouds, weights, tape, wideProducts, tensorOf, rando
     if (!norm) return run([x, bias], fast.addBias);
     const scale = tensorOf(norm.scale);
     if (random) {
-      const observe = (mean: Tensor, variance: Tensor): void => {
-        track(norm.mean, mean);
-        track(norm.variance, variance);
+      const track = (mean: Tensor, variance: Tensor): void => {
+        observe(norm.mean, mean);
+        observe(norm.variance, variance);
       };
-      return tape.run([x, scale, bias], () => fast.batchNorm(x, scale, bias, observe));
+      return tape.run([x, scale, bias], () => fast.batchNorm(x, scale, bias, track));
     }
     const factor = scale.mul(tensorOf(norm.variance).add(NORM_EPSILON).rsqrt());
     return x.mul(factor).add(bias.sub(tensorOf(norm.mean).mul(factor)));
