@@ -84,15 +84,22 @@ export function sortCodes(codes: Int32Array): Int32Array {
   return order;
 }
 
+type Numbers = Float32Array | Float64Array | Int32Array | Int16Array | Uint8Array;
+
+/** An array's memory as one of two kinds. A loop that has met more than four kinds of array runs ten times slower. */
+function wordsOf({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT }: Numbers): Int32Array | Uint8Array {
+  return BYTES_PER_ELEMENT < 4
+    ? new Uint8Array(buffer, byteOffset, byteLength)
+    : new Int32Array(buffer, byteOffset, byteLength / 4);
+}
+
 /** The given rows of a [n, width] array. */
-export function takeRows<A extends Float32Array | Float64Array | Int32Array | Int16Array | Uint8Array>(
-  values: A,
-  width: number,
-  rows: Int32Array,
-): A {
+export function takeRows<A extends Numbers>(values: A, width: number, rows: Int32Array): A {
   const taken = zerosLike(values, rows.length * width);
+  const [source, target] = [wordsOf(values), wordsOf(taken)];
+  const words = ((width * values.BYTES_PER_ELEMENT) / source.BYTES_PER_ELEMENT) | 0;
   for (let i = 0, to = 0; i < rows.length; i++) {
-    for (let from = rows[i] * width, end = from + width; from < end; from++) taken[to++] = values[from];
+    for (let from = rows[i] * words, end = from + words; from < end; from++) target[to++] = source[from];
   }
   return taken;
 }

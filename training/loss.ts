@@ -24,6 +24,22 @@ export interface LossOptions {
   temperature?: number;
 }
 
+/** Fills in the `probabilities` of the given classes, from the logits that start at `first`. */
+function softmaxOver(
+  classes: number[],
+  logits: Float32Array,
+  first: number,
+  temperature: number,
+  probabilities: Float64Array,
+): void {
+  let top = -Infinity;
+  for (let i = 0; i < classes.length; i++) if (logits[first + classes[i]] > top) top = logits[first + classes[i]];
+  let total = 0;
+  for (let i = 0; i < classes.length; i++)
+    total += probabilities[classes[i]] = Math.exp((logits[first + classes[i]] - top) / temperature);
+  for (let i = 0; i < classes.length; i++) probabilities[classes[i]] /= total;
+}
+
 /** Calls `visit` for each labelled row, with its right classes and the softmax over those that its cloud can have. */
 export function eachPrediction(
   settings: ModelSettings,
@@ -40,11 +56,7 @@ export function eachPrediction(
     const classes = settings.categories?.[category ?? 0].parts ?? all;
     for (let i = 0; i < labels.length; i++, row++) {
       if (labels[i] < 0) continue;
-      let top = -Infinity;
-      for (const c of classes) top = Math.max(top, logits[row * all.length + c]);
-      let total = 0;
-      for (const c of classes) total += probabilities[c] = Math.exp((logits[row * all.length + c] - top) / temperature);
-      for (const c of classes) probabilities[c] /= total;
+      softmaxOver(classes, logits, row * all.length, temperature, probabilities);
       visit(row, meanings[labels[i]], classes, probabilities);
     }
   }
@@ -89,7 +101,9 @@ export function crossEntropy(
       weight = Math.min(weight, classWeights?.[c] ?? 1);
       chance += probabilities[c];
     }
-    for (const c of classes) slope[row * width + c] = weight * (probabilities[c] - labelSmoothing / classes.length);
+    const spread = labelSmoothing / classes.length;
+    for (let i = 0; i < classes.length; i++)
+      slope[row * width + classes[i]] = weight * (probabilities[classes[i]] - spread);
     for (const c of right)
       slope[row * width + c] -= weight * (1 - labelSmoothing) * (right.length > 1 ? probabilities[c] / chance : 1);
     loss -= weight * Math.log(chance);
