@@ -12,7 +12,9 @@ import { printClassUses } from './class-uses.js';
 import { progressBar } from './progress.js';
 
 export interface TrainFlags
-  extends ReadingOptions, Partial<Pick<Recipe, 'epochs' | 'batchSize' | 'learningRate' | 'points' | 'replicas' | 'seed'>> {
+  extends
+    ReadingOptions,
+    Partial<Pick<Recipe, 'epochs' | 'batchSize' | 'learningRate' | 'points' | 'replicas' | 'seed'>> {
   data: string;
   out: string;
   arch?: Recipe['architecture'];

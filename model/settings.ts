@@ -47,6 +47,8 @@ const scnFastSchema = z.strictObject({
   neighbours: z.int().min(1).max(32),
   /** Gives the head a shape context of each point's own, from this many neighbours. */
   pointNeighbours: z.int().min(1).max(32).optional(),
+  /** Gives a scene's decoder what that of parts always has: a block at each level, and a layer on each point's pairs. */
+  fineDecoder: z.boolean().optional(),
   /** Neighbours pass on this many learned features, in place of all their channels. */
   neighbourFeatures: size.optional(),
   /** Each level has a quarter of the points of the one before. */

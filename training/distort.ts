@@ -22,6 +22,20 @@ export function jitter(values: Values, stride: number, dimensions: number, devia
   }
 }
 
+/** Bends a cloud smoothly, in place: each axis is shifted by a slow wave along another. */
+export function warp(values: Values, stride: number, dimensions: number, size: number, random: Random): void {
+  for (let axis = 0; axis < dimensions; axis++) {
+    const along = random.integer(dimensions);
+    const [height, frequency, phase] = [
+      random.uniform(0, size),
+      random.uniform(1, 3.5),
+      random.uniform(0, 2 * Math.PI),
+    ];
+    for (let row = 0; row < values.length; row += stride)
+      values[row + axis] += height * Math.sin(frequency * values[row + along] + phase);
+  }
+}
+
 /** The rows that are left when a plane, at a random angle, cuts off `share` of them. */
 export function cutAway(values: Values, stride: number, dimensions: number, share: number, random: Random): Int32Array {
   const normal = Array.from({ length: dimensions }, () => random.normal());

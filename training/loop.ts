@@ -104,7 +104,8 @@ export class TrainingLoop {
     const { settings, history } = this.state;
     const [started, cpuStarted] = [performance.now(), process.cpuUsage()];
     const { points, ...taken } = await this.takeSteps(history.length, onStep);
-    const batches = this.validate(points, MOST_VALIDATION_POINTS * (points / settings.trainedPoints));
+    // The other replicas wait for this.
+    const batches = this.validate(points, (MOST_VALIDATION_POINTS * points) / settings.trainedPoints / this.team.size);
     const cpu = process.cpuUsage(cpuStarted);
     return {
       epoch: history.length + 1,

@@ -122,17 +122,18 @@ export function scnFast<T, P, S>(
     };
   }
 
+  const fine = !scene || settings.fineDecoder;
   x = ops.dense('decoder.top', scene ? [wide] : [wide, global[0], ...known], top.width, HIDDEN);
   for (let depth = levels.length - 2; depth >= 0; depth--) {
     const level = levels[depth];
     const carried = carry(x, levels[depth + 1].centres, level.centres, 2 ** (depth + 1));
     x = ops.dense(`decoder${depth}`, [ops.concat([...carried, level.x])], level.width, HIDDEN);
-    if (!scene) x = block(`decoder${depth}.block`, { ...level, x });
+    if (fine) x = block(`decoder${depth}.block`, { ...level, x });
   }
-  const carried = carry(x, levels[0].centres, points, 1, !scene);
+  const carried = carry(x, levels[0].centres, points, 1, fine);
   const detail = settings.pointNeighbours ? [pointContext(support, settings.pointNeighbours)] : [];
   const perPoint = [ops.concat([...carried, ...own(points)]), ...detail];
-  const hidden = mlp(ops, 'head', perPoint, [scene ? 32 : 64]); // [points, ·]
+  const hidden = mlp(ops, 'head', perPoint, [fine ? 64 : 32]); // [points, ·]
   // Whether an object has a part at all is decided once, for all of its points.
   const present = scene ? [] : [ops.pool(mlp(ops, 'present', [x], [64]), 'max')];
   return {

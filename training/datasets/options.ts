@@ -21,6 +21,6 @@ export const datasetOptionsSchema = z.object({
     .describe('classes to merge or rename, by name or code, such as 3=5,4=5'),
   ...readOptionsSchema.shape,
   up: z.enum(UP_AXES).optional().describe('the up axis of your own files (default: z)'),
-  simulate: z.int().min(1).max(10_000).optional().describe("the room model's data, with this many simulated rooms"),
+  simulate: z.int().min(1).max(10_000).optional().describe("the built-in models' data, with this many simulated rooms"),
   testArea: z.int().min(1).optional().describe("S3DIS: the area to test on, in place of the folder's own lists"),
 });

@@ -9,6 +9,13 @@ import { ROOM_CLASSES, S3DIS_CLASSES } from '../rooms/classes.js';
 import type { DatasetReader, Example, LabelledCloud } from './dataset.js';
 import { listFolder, readLines } from './files.js';
 
+export const S3DIS_CARD = {
+  data: 'S3DIS (Stanford Large-Scale 3D Indoor Spaces)',
+  credit:
+    'Armeni, Sener, Zamir, Jiang, Brilakis, Fischer and Savarese, "3D Semantic Parsing of Large-Scale Indoor Spaces", CVPR 2016.',
+  terms: "Non-commercial: Stanford's data use agreement allows research only.",
+};
+
 const CLASSES: string[] = [...S3DIS_CLASSES];
 /** S3DIS files cabinets, counters and the like under one of these. */
 const CATCH_ALLS = [CLASSES.indexOf('bookcase'), CLASSES.indexOf('clutter')];
@@ -85,12 +92,7 @@ export const readS3dis: DatasetReader = async (folder, { testArea, model }) => {
     labelSets: widened ? CATCH_ALLS.map((label) => [label, ...NEW_CLASSES]) : undefined,
     dimensions: 3,
     kind: 'room',
-    card: {
-      data: 'S3DIS (Stanford Large-Scale 3D Indoor Spaces)',
-      credit:
-        'Armeni, Sener, Zamir, Jiang, Brilakis, Fischer and Savarese, "3D Semantic Parsing of Large-Scale Indoor Spaces", CVPR 2016.',
-      terms: "Non-commercial: Stanford's data use agreement allows research only.",
-    },
+    card: S3DIS_CARD,
     async split(split) {
       if (split === 'validation') return [];
       if (!listed) return rooms.filter(({ name }) => name.startsWith(`Area_${testArea ?? 5}_`) === (split === 'test'));

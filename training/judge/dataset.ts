@@ -6,15 +6,11 @@ import { readModelNet } from '../datasets/modelnet.js';
 import { readNyu } from '../datasets/nyu.js';
 import { readS3dis } from '../datasets/s3dis.js';
 import { readScanNet } from '../datasets/scannet.js';
-import { SEEDS_A_RUN } from '../rooms/dataset.js';
-import { loadStock } from '../simulate/load-stock.js';
-import { simulateRoom } from '../simulate/room.js';
+import { simulatedRooms } from '../simulate/dataset.js';
 
 const READERS = { s3dis: readS3dis, nyu: readNyu, scannet: readScanNet, modelnet40: readModelNet };
 const [OBJECT, ROOM] = JUDGE_LABELS.keys();
 const SIMULATED_ROOMS = 700;
-/** The views of NYU from which furniture is cut for them. */
-const STOCK_VIEWS = 80;
 /** In metres: a judge sees no finer detail. */
 const SPACING = 0.05;
 
@@ -27,16 +23,8 @@ function drawn(examples: Example[], label: number, draws: number): Example[] {
   }));
 }
 
-async function simulated(folder: string): Promise<Example[]> {
-  const stock = await loadStock(folder, STOCK_VIEWS);
-  return Array.from({ length: SIMULATED_ROOMS }, (_, i) => ({
-    name: `simulated room ${SEEDS_A_RUN + i}`,
-    load: async () => ({ cloud: simulateRoom(SEEDS_A_RUN + i, { stock, spacing: SPACING }).cloud }),
-  }));
-}
-
 /** For a room's judge: a folder that holds the datasets `s3dis`, `nyu`, `scannet`, `modelnet40` and `shapenet-part`. */
-export const readJudged: DatasetReader = async (folder, { outputs }) => {
+export const readJudged: DatasetReader = async (folder, { outputs, recipe }) => {
   if (!outputs?.includes('scale') || !Object.keys(READERS).every((name) => existsSync(join(folder, name))))
     return undefined;
   const found = await Promise.all(Object.entries(READERS).map(([name, read]) => read(join(folder, name), {})));
@@ -54,7 +42,7 @@ export const readJudged: DatasetReader = async (folder, { outputs }) => {
       ...drawn(shapes, OBJECT, 1),
       ...drawn(part(await nyu.split('train')), ROOM, training ? 3 : 4),
       ...drawn(await (training ? s3dis : scannet).split(name), ROOM, 35),
-      ...drawn(training ? await simulated(folder) : [], ROOM, 4),
+      ...drawn(training ? await simulatedRooms(folder, SIMULATED_ROOMS, recipe?.seed ?? 1, SPACING) : [], ROOM, 4),
     ];
   }
   const cards = [s3dis, nyu, modelnet].map(({ card }) => card);

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { readLines } from '../datasets/files.js';
 import type { Example } from '../datasets/dataset.js';
 import { wholeNumbers } from '../datasets/nyu.js';
+import { ROOM_CLASSES, type RoomClass } from '../rooms/classes.js';
 
 export interface CutObject {
   name: string;
@@ -108,6 +109,37 @@ export async function cutScanNet(scans: Example[]): Promise<CutObject[]> {
     for (const rows of groupRows(wholeNumbers(cloud, 'instance').map((id) => id - 1))) {
       const classes = FURNITURE[ids[rows[0]]];
       if (classes && rows.length >= FEWEST_FURNITURE_POINTS)
+        objects.push({ name, classes, cloud: cutOut(cloud, rows) });
+    }
+  }
+  return objects;
+}
+
+/** The classes of simulated rooms that ModelNet40 has too. */
+const SIMULATED: Partial<Record<RoomClass, string[]>> = {
+  bed: ['bed'],
+  chair: ['chair'],
+  sofa: ['sofa'],
+  table: TABLE,
+  bookcase: ['bookshelf'],
+  toilet: ['toilet'],
+  sink: ['sink'],
+  bathtub: ['bathtub'],
+  curtain: ['curtain'],
+  door: ['door'],
+};
+/** A room's chairs are of one design. */
+const MOST_OF_A_CLASS = 3;
+
+/** The furniture of simulated rooms, as their scanners saw it among its neighbours. */
+export async function cutSimulated(rooms: Example[]): Promise<CutObject[]> {
+  const objects: CutObject[] = [];
+  for (const { name, load } of rooms) {
+    const { cloud, labels = [], instances = new Int32Array() } = await load();
+    const taken = ROOM_CLASSES.map(() => 0);
+    for (const rows of groupRows(instances)) {
+      const classes = SIMULATED[ROOM_CLASSES[labels[rows[0]]]];
+      if (classes && rows.length >= FEWEST_FURNITURE_POINTS && taken[labels[rows[0]]]++ < MOST_OF_A_CLASS)
         objects.push({ name, classes, cloud: cutOut(cloud, rows) });
     }
   }

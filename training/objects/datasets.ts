@@ -2,12 +2,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Random } from '../../cloud/random.js';
-import type { Dataset, DatasetReader, Example, SplitName } from '../datasets/dataset.js';
+import type { Dataset, DatasetOptions, DatasetReader, Example, SplitName } from '../datasets/dataset.js';
 import { readModelNet } from '../datasets/modelnet.js';
 import { readNyu } from '../datasets/nyu.js';
 import { readScanNet } from '../datasets/scannet.js';
 import { countClasses, holdOut } from '../feed.js';
-import { cutNyu, cutScanNet, EITHER, SCANNED_CLASSES, type CutObject } from './cut-objects.js';
+import { SIMULATED_CARD, simulatedRooms } from '../simulate/dataset.js';
+import { cutNyu, cutScanNet, cutSimulated, EITHER, SCANNED_CLASSES, type CutObject } from './cut-objects.js';
 
 /** NYU's training views are held out in runs, since neighbours in the list show the same room. */
 const NYU_HELD = { run: 12, every: 8 };
@@ -57,28 +58,32 @@ async function modelNetSplit(shapes: Dataset, split: SplitName): Promise<Example
   return holdOut(counted, shapes.labels.length, MODELNET_HELD.share, new Random(MODELNET_HELD.seed))[split];
 }
 
-/** ModelNet40's shapes with NYU's objects. The test split is ModelNet40's alone. */
-async function readMixture(folder: string): Promise<Dataset | undefined> {
+/** ModelNet40's shapes with NYU's objects, and the furniture of simulated rooms. The test split is ModelNet40's alone. */
+async function readMixture(folder: string, { simulate, recipe }: DatasetOptions): Promise<Dataset | undefined> {
   if (!['modelnet40', 'nyu'].every((name) => existsSync(join(folder, name)))) return undefined;
   const shapes = await readModelNet(join(folder, 'modelnet40'), {});
   const scanned = shapes && (await readNyuObjects(join(folder, 'nyu'), shapes.labels));
   if (!shapes || !scanned) return undefined;
+  const simulated = scannedDataset(shapes.labels, {}, async (split) =>
+    simulate && split === 'train' ? cutSimulated(await simulatedRooms(folder, simulate, recipe?.seed ?? 1)) : [],
+  );
   const both = (key: 'data' | 'credit' | 'terms', joint: string): string =>
-    shapes.card[key] + joint + scanned.card[key];
+    [shapes.card, scanned.card, ...(simulate ? [SIMULATED_CARD] : [])].map((card) => card[key]).join(joint);
   return {
     ...scanned,
-    card: { data: both('data', ' and objects cut from '), credit: both('credit', '; '), terms: both('terms', ' ') },
+    card: { data: both('data', ', and objects cut from '), credit: both('credit', '; '), terms: both('terms', ' ') },
     split: async (split) => [
       ...(await modelNetSplit(shapes, split)),
       ...(split === 'test' ? [] : await scanned.split(split)),
+      ...(await simulated.split(split)),
     ],
   };
 }
 
 /** The objects in ScanNet's or NYU's rooms, or a folder that holds both `modelnet40` and `nyu`. */
-export const readScannedObjects: DatasetReader = async (folder, { task }) => {
-  if (task !== 'classify') return undefined;
+export const readScannedObjects: DatasetReader = async (folder, options) => {
+  if (options.task !== 'classify') return undefined;
   const rooms = await readScanNet(folder, {});
   if (rooms) return scannedDataset(SCANNED_CLASSES, rooms.card, async (split) => cutScanNet(await rooms.split(split)));
-  return (await readNyuObjects(folder, SCANNED_CLASSES)) ?? readMixture(folder);
+  return (await readNyuObjects(folder, SCANNED_CLASSES)) ?? readMixture(folder, options);
 };

@@ -10,7 +10,7 @@ import { dimensionsOf } from '../../model/metadata.js';
 import type { OutputName } from '../../model/outputs.js';
 import type { ModelSettings } from '../../model/settings.js';
 import type { Example, LabelledCloud } from '../datasets/dataset.js';
-import { cutAway, jitter, stretch } from '../distort.js';
+import { cutAway, jitter, stretch, warp } from '../distort.js';
 import { countClasses, type Source } from '../feed.js';
 import { outlier } from './outliers.js';
 import { roughen, simulateScan } from './scan.js';
@@ -20,33 +20,19 @@ const TOPPLED_SHARE = 0.08;
 /** The share of samples that an outlier takes the place of, from which `known` is learnt. */
 const OUTLIER_SHARE = 0.09;
 
-/** Bends the shape smoothly: each axis is shifted by a slow wave along another. */
-function warp(values: Float32Array, dimensions: number, size: number, random: Random): void {
-  for (let axis = 0; axis < dimensions; axis++) {
-    const along = random.integer(dimensions);
-    const [height, frequency, phase] = [
-      random.uniform(0, size),
-      random.uniform(1, 3.5),
-      random.uniform(0, 2 * Math.PI),
-    ];
-    for (let row = 0; row < values.length; row += dimensions)
-      values[row + axis] += height * Math.sin(frequency * values[row + along] + phase);
-  }
-}
-
 /** Digits and letters keep their heading and their handedness. */
 function augmentFlat(values: Float32Array, full: boolean, random: Random): void {
   rotate(values, 2, random.uniform(-0.3, 0.3));
   stretch(values, 2, [random.uniform(0.8, 1.2), random.uniform(0.8, 1.2)]);
   rotate(values, 2, random.uniform(-0.1, 0.1));
-  if (full && random.chance(0.6)) warp(values, 2, 0.12, random);
+  if (full && random.chance(0.6)) warp(values, 2, 2, 0.12, random);
   if (full && random.chance(0.2)) jitter(values, 2, 2, random.uniform(0, 0.03), random);
 }
 
 function augmentSolid(values: Float32Array, full: boolean, random: Random): void {
   const factors = [0, 1, 2].map(() => Math.exp(random.uniform(-0.2, 0.2)));
   stretch(values, 3, [factors[0] * (random.chance(0.5) ? -1 : 1), factors[1], factors[2]]);
-  if (full && random.chance(0.25)) warp(values, 3, 0.08, random);
+  if (full && random.chance(0.25)) warp(values, 3, 3, 0.08, random);
   if (full && random.chance(0.2)) jitter(values, 3, 3, random.uniform(0, 0.02), random);
   if (full && random.chance(0.1)) rotate(values, 3, random.uniform(-0.15, 0.15), random.integer(2), 2);
 }

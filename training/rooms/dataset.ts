@@ -5,22 +5,20 @@ import { readNyu } from '../datasets/nyu.js';
 import { readS3dis } from '../datasets/s3dis.js';
 import { readScanNet } from '../datasets/scannet.js';
 import { SHAPENET } from '../datasets/shapenet.js';
-import { loadStock, openNamed } from '../simulate/load-stock.js';
-import { simulateRoom } from '../simulate/room.js';
+import { simulatedRooms } from '../simulate/dataset.js';
+import { openNamed } from '../simulate/load-stock.js';
 import { ROOM_CLASSES } from './classes.js';
 import { ringOf } from './ring.js';
 
 /** How many samples each source gives to an epoch. */
-const DRAWS = { simulated: 1600, nyu: 740, s3dis: 380 };
+const DRAWS = { simulated: 1400, nyu: 930, s3dis: 400 };
 const VIEWS_IN_A_RING = 4;
-const STOCK_VIEWS = 370;
-/** Each run's seed has a range of rooms to itself, and the first range is the test split's. */
-export const SEEDS_A_RUN = 10_000;
 
 function sharing(draws: number, examples: Example[]): Example[] {
-  return examples.map((example) => ({
+  const upTo = (count: number): number => Math.floor((draws * count) / examples.length);
+  return examples.map((example, i) => ({
     ...example,
-    load: async () => ({ ...(await example.load()), draws: Math.ceil(draws / examples.length) }),
+    load: async () => ({ ...(await example.load()), draws: Math.max(1, upTo(i + 1) - upTo(i)) }),
   }));
 }
 
@@ -49,14 +47,6 @@ export const readRooms: DatasetReader = async (folder, { simulate, recipe }) => 
   const cards = [s3dis.card, nyu.card, scannet.card, MODELNET_CARD, SHAPENET.card];
   const joined = (key: 'credit' | 'terms'): string => cards.map((card) => card[key]).join(' ');
 
-  async function simulated(firstSeed: number): Promise<Example[]> {
-    const stock = await loadStock(folder, STOCK_VIEWS);
-    return Array.from({ length: simulate ?? 0 }, (_, i) => ({
-      name: `simulated room ${firstSeed + i}`,
-      load: async () => simulateRoom(firstSeed + i, { stock }),
-    }));
-  }
-
   return {
     ...s3dis,
     card: {
@@ -66,11 +56,11 @@ export const readRooms: DatasetReader = async (folder, { simulate, recipe }) => 
     },
     async split(split) {
       if (split === 'validation') return scannet.split(split);
-      if (split === 'test') return simulated(0);
+      if (split === 'test') return simulatedRooms(folder, simulate, 'test');
       return [
         ...sharing(DRAWS.s3dis, await s3dis.split(split)),
         ...sharing(DRAWS.nyu, rings(await nyu.split(split))),
-        ...sharing(DRAWS.simulated, await simulated(SEEDS_A_RUN * (1 + (recipe?.seed ?? 1)))),
+        ...sharing(DRAWS.simulated, await simulatedRooms(folder, simulate, recipe?.seed ?? 1)),
       ];
     },
   };

@@ -6,7 +6,8 @@ import { voxelsAround } from '../../cloud/voxel-queries.js';
 import { NO_COLOR } from '../../model/channels.js';
 import type { Tiling } from '../../model/metadata.js';
 import type { ModelSettings } from '../../model/settings.js';
-import { jitter, visibleRows } from '../distort.js';
+import { jitter, visibleRows, warp } from '../distort.js';
+import { noise } from '../simulate/noise.js';
 
 /** Points with a column for each of a model's channels. */
 export interface Scan extends Rows {
@@ -20,6 +21,17 @@ export interface Scan extends Rows {
 export function takeScan(scan: Scan, rows: Int32Array): Scan {
   const instances = scan.instances && takeRows(scan.instances, 1, rows);
   return { ...scan, ...takePoints(scan, rows), labels: takeRows(scan.labels, 1, rows), instances };
+}
+
+/** A hand-held scanner that comes back to a place meets it a little off, and leaves its surfaces doubled. */
+function misalign({ values, stride }: Scan, random: Random): void {
+  const heading = random.uniform(0, 2 * Math.PI);
+  const [cos, sin, start, overlap] = [Math.cos(heading), Math.sin(heading), random.normal(), random.uniform(0.1, 2)];
+  const error = [0.035, 0.035, 0.015].map((deviation) => deviation * random.normal());
+  for (let row = 0; row < values.length; row += stride) {
+    if (random.chance((cos * values[row] + sin * values[row + 1] - start) / overlap))
+      for (let axis = 0; axis < 3; axis++) values[row + axis] += error[axis];
+  }
 }
 
 /** Hides, thins, thickens and roughens a crop that is centred on the origin, with its floor at 0. */
@@ -62,6 +74,8 @@ export function rescan(crop: Scan, points: number, { kind, tiling }: ModelSettin
     jitter(copies.values, stride, 3, voxel * random.uniform(0.05, 0.4), random);
     scan = copies;
   }
+  if (indoor && random.chance(0.5)) warp(scan.values, stride, 3, 0.04, random);
+  if (indoor && random.chance(0.15)) misalign(scan, random);
   if (random.chance(0.3)) rotate(scan.values, stride, random.normal() * 0.015, random.integer(2), 2);
   return scan;
 }
@@ -75,10 +89,14 @@ export function recolor({ values, stride }: Rows, red: number, random: Random): 
     random.chance(0.1) ? 0 : random.uniform(0.6, 1.4),
   ];
   const tint = [0, 1, 2].map(() => brightness + random.normal() * 7);
-  for (let row = red; row < values.length; row += stride) {
+  const [uneven, shift, grain] = [random.uniform(-0.2, 0.45), random.uniform(0, 32), random.uniform(0.5, 2)];
+  for (let row = red, at = 0; row < values.length; row += stride, at += stride) {
     const grey = (values[row] + values[row + 1] + values[row + 2]) / 3;
+    const light =
+      uneven > 0 ? 1 + uneven * noise(grain * values[at] + shift, grain * values[at + 1], grain * values[at + 2]) : 1;
     for (let i = 0; i < 3; i++) {
-      const changed = (grey + (values[row + i] - grey) * saturation - NO_COLOR) * contrast + NO_COLOR + tint[i];
+      const lit = light * (grey + (values[row + i] - grey) * saturation);
+      const changed = (lit - NO_COLOR) * contrast + NO_COLOR + tint[i];
       values[row + i] = none ? NO_COLOR : Math.min(255, Math.max(0, changed));
     }
   }

@@ -21,7 +21,7 @@ export class Furnisher {
     private readonly plan: Plan,
     office: boolean,
   ) {
-    this.chair = chair(sketch, office);
+    this.chair = sketch.random.chance(0.12) ? armchair(sketch) : chair(sketch, office);
     this.mess = pick(sketch.random, [0.5, 2, 5, 9]);
   }
 
@@ -56,7 +56,9 @@ export class Furnisher {
     const { random } = this.sketch;
     const out = this.chance(untidy) ? this.between(0.1, 0.6) : this.between(-0.14, 0.2);
     const turn = Math.PI + random.normal() * (out > 0.25 ? 0.9 : 0.12);
-    this.put(item, within(edge, 0.04 * random.normal(), out, 0, turn), USE.furniture, USE.passage);
+    const pose = within(edge, 0.04 * random.normal(), out, 0, turn);
+    if (this.put(item, pose, USE.furniture, USE.passage) && out > 0.2 && this.chance(0.12))
+      lump(this.sketch, [0.35, 0.3, this.between(0.1, 0.4)], true).draw(within(pose, 0, 0, 0.47));
   }
 
   /** Tables of one design with chairs round them. */
@@ -140,7 +142,7 @@ export class Furnisher {
   lounge(): void {
     const { sketch } = this;
     const [easy, couch] = [armchair(sketch), sofa(sketch)];
-    const main = this.chance(0.75) ? couch : easy;
+    const main = this.chance(0.65) ? couch : easy;
     const pose = (this.chance(0.7) && this.byWall(main)) || this.inTheOpen(main, 0.2);
     if (!pose) return;
     this.flank(pose, main.size, this.sideTable(), 0.35);

@@ -30,8 +30,26 @@ function returns(sketch: Sketch, sightings: Uint8Array, holes: number): Int32Arr
   });
 }
 
+/** The pools of light about a few lamps, and the seams where a camera changed its exposure. */
+function lighting({ surfels, random }: Sketch, rows: Int32Array): (x: number, y: number, z: number) => number {
+  const lamps = Array.from({ length: random.integer(5) }, () => {
+    const at = SURFEL_STRIDE * rows[random.integer(rows.length)];
+    const [x, y] = surfels.subarray(at, at + 2);
+    return { x, y, z: random.uniform(0.8, 2.4), reach: random.uniform(0.2, 0.9) ** 2, power: random.uniform(0.3, 1.6) };
+  });
+  const [shift, step] = [random.uniform(0, 32), random.uniform(-0.1, 0.3)];
+  return (x, y, z) => {
+    let light = step > 0 ? 1 + step * Math.tanh(12 * noise(0.9 * x, 0.9 * y + shift, 0.7 * z)) : 1;
+    for (const lamp of lamps)
+      light += lamp.power / (1 + ((x - lamp.x) ** 2 + (y - lamp.y) ** 2 + (z - lamp.z) ** 2) / lamp.reach) ** 2;
+    return light;
+  };
+}
+
 /** [rows, POINT_STRIDE]: the surfels in their paint, under uneven light, and darker where little reaches them. */
-function shade({ surfels, parts, random }: Sketch, rows: Int32Array, sightings: Uint8Array): Float32Array {
+function shade(sketch: Sketch, rows: Int32Array, sightings: Uint8Array): Float32Array {
+  const { surfels, parts, random } = sketch;
+  const lightAt = lighting(sketch, rows);
   const values = new Float32Array(POINT_STRIDE * rows.length);
   const [shift, uneven, shadow] = [random.uniform(0, 32), random.uniform(0.1, 0.5), random.uniform(0, 0.5)];
   const light = [0.08 * random.normal(), 0.08 * random.normal(), random.uniform(0, 0.25)];
@@ -45,7 +63,8 @@ function shade({ surfels, parts, random }: Sketch, rows: Int32Array, sightings: 
     const mark = noise(grain * x, grain * y + shift, grain * z);
     const glow = noise(0.8 * x + shift, 0.8 * y, 0.8 * z);
     const facing = light[0] * surfels[at + 3] + light[1] * surfels[at + 4] + light[2] * surfels[at + 5];
-    const lit = exposure * (1 + facing + uneven * glow + blotch * noise(5 * x, 5 * y, 5 * z + shift));
+    const lit =
+      exposure * lightAt(x, y, z) * (1 + facing + uneven * glow + blotch * noise(5 * x, 5 * y, 5 * z + shift));
     for (let i = 0; i < 3; i++) {
       const paint = own ? own.colors[3 * (rows[row] - own.first) + i] : color[i] + pattern[i] * mark;
       values[POINT_STRIDE * row + i] = surfels[at + i];

@@ -50,12 +50,26 @@ function door(sketch: Sketch, plan: Plan, paints: Record<'wall' | 'floor' | 'doo
 
 export function curtain(sketch: Sketch, pose: Pose, width: number, low: number, high: number, paint: Paint): void {
   const { random } = sketch;
-  const [depth, rate, phase] = [random.uniform(0.015, 0.055), random.uniform(22, 50), random.uniform(0, 6)];
+  const [depth, rate, phase] = [random.uniform(0.01, 0.05), random.uniform(22, 65), random.uniform(0, 6)];
   sketch.begin('curtain', pose, paint).cover([-0.65 * width, 0.65 * width], [low, high], (u, z) => {
     const x = u / 1.3;
     const fold = Math.sin(rate * x + 1.5 * Math.sin(7 * x + phase) + 0.5 * Math.sin(1.5 * z + 5 * x));
     sketch.add(x, depth * fold, z, 0, 0, 0);
   });
+}
+
+/** Curtains drawn across most of a wall, with daylight behind some of them. */
+function drapes(sketch: Sketch, plan: Plan): void {
+  const { random } = sketch;
+  const [width, low] = [random.uniform(1.6, 4), random.chance(0.7) ? 0.03 : random.uniform(0.5, 0.9)];
+  const high = Math.min(plan.height - 0.03, random.uniform(2.1, 3));
+  const pose = plan.onWall(width, 1.1, high, (pose) => plan.claim(within(pose, 0, 0.1), width, 0.2))?.pose;
+  if (!pose) return;
+  const [cloth, middle, day] = [sketch.paint('curtain'), width * random.uniform(0.2, 0.8), random.uniform(190, 255)];
+  const sheer: Paint = { color: [0.95 * day, 0.97 * day, day], pattern: [15, 15, 15], grain: 8 };
+  curtain(sketch, within(pose, 0, 0.12), middle, low, high, random.chance(0.5) ? sheer : cloth);
+  for (const side of [-1, 1])
+    curtain(sketch, within(pose, (side * (width + middle)) / 4, 0.15), (width - middle) / 2, low, high, cloth);
 }
 
 function windows(sketch: Sketch, plan: Plan, wallPaint: Paint, count: number, homely: boolean): void {
@@ -113,6 +127,23 @@ function windows(sketch: Sketch, plan: Plan, wallPaint: Paint, count: number, ho
   }
 }
 
+/** Walls that are no plain face of the outline: ledges, boxed-in ducts, and partitions that reach into the room. */
+function wallPieces(sketch: Sketch, plan: Plan, paint: Paint): void {
+  const { random } = sketch;
+  for (let i = pick(random, [0, 0, 1, 1, 2]); i > 0; i--) {
+    const [width, depth, height] = pick(random, [
+      [random.uniform(1.2, 4), random.uniform(0.1, 0.3), random.uniform(0.6, 1.2)],
+      [random.uniform(0.6, 1.8), random.uniform(0.08, 0.5), plan.height],
+      [random.uniform(0.11, 0.2), random.uniform(0.4, 1.8), random.chance(0.6) ? plan.height : random.uniform(1, 1.7)],
+    ]);
+    const pose = plan.area > 8 && plan.againstWall(width, depth, height);
+    if (pose)
+      sketch
+        .begin('wall', pose, random.chance(0.7) ? paint : sketch.paint('wall'))
+        .box([-width / 2, width / 2], [-depth / 2 - 0.15, depth / 2], [0, height]);
+  }
+}
+
 function structure(sketch: Sketch, plan: Plan, paint: Paint): void {
   const { random } = sketch;
   const half = random.uniform(0.15, 0.35);
@@ -141,7 +172,7 @@ export function buildShell(sketch: Sketch, plan: Plan, slope: number, homely: bo
   const { random } = sketch;
   const { width, depth, height } = plan;
   const paints = {
-    wall: sketch.paint('wall', 0.05),
+    wall: sketch.paint('wall', 0.15),
     floor: sketch.paint('floor', 0.35),
     door: sketch.paint('door', 0.05),
   };
@@ -153,8 +184,10 @@ export function buildShell(sketch: Sketch, plan: Plan, slope: number, homely: bo
   sketch.cover([0, width], [0, depth], (x, y) => plan.holds(x, y) && sketch.add(x, y, ceilingAt(x), 0, 0, -1));
 
   for (let i = pick(random, [1, 1, 1, 2, 2, 3]); i > 0; i--) door(sketch, plan, paints);
+  if (random.chance(homely ? 0.25 : 0.05)) drapes(sketch, plan);
   windows(sketch, plan, paints.wall, plan.area < 7 ? random.integer(2) : pick(random, [0, 1, 1, 2, 2, 3]), homely);
   structure(sketch, plan, paints.wall);
+  wallPieces(sketch, plan, paints.wall);
 
   const band = pick(random, [0, 0.08, 0.1, 0.14, 0.1, 0, random.uniform(0.8, 1.4)]);
   const [bandPaint, bandDepth] = [sketch.paint(band > 0.5 ? 'wall' : 'door', 0.1), random.uniform(0, 0.02)];
