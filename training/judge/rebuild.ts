@@ -45,7 +45,7 @@ export function rebuild(points: Float32Array, random: Random): Float32Array {
     points = keep(points, (at) => points[at + 2] < Math.max(1.3, cut + slope * points[at]));
   }
   if (random.chance(hall ? 0.5 : 0.08)) for (const axis of [0, 1]) repeat(points, axis, 1 + random.integer(3), random);
-  if (!hall && random.chance(0.05)) repeat(points, 2, 2 + random.integer(4), random);
+  if (!hall && random.chance(0.08)) repeat(points, 2, 2 + random.integer(4), random);
   return points;
 }
 
