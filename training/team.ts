@@ -12,7 +12,7 @@ export interface Team {
 }
 
 /** This replica's part of a list that all of them have. */
-export function shareOf<T>(items: T[], { rank, size }: Team): T[] {
+export function shareOf<T>(items: T[], { rank, size }: Omit<Team, 'mean'>): T[] {
   // With fewer items than replicas, some have the same one.
   return items.filter((_, i) => i % size === rank % items.length);
 }

@@ -21,14 +21,15 @@ const recipes = join(import.meta.dirname, '../../recipes');
 
 describeWith(['tensorflow'], 'training', () => {
   test.each([
-    ['scn', 'adamw'],
-    ['ascn', 'muon'],
-    ['scn-fast', 'muon'],
-  ] as const)('%s fits a small labelled set with %s', async (architecture, optimizer) => {
+    ['scn', 'adamw', 1],
+    ['ascn', 'muon', 1],
+    ['scn-fast', 'muon', 2],
+  ] as const)('%s fits a small labelled set with %s, in %i replicas', async (architecture, optimizer, replicas) => {
     const out = scratchFolder();
     const recipe = {
       architecture,
       optimizer,
+      replicas,
       network: TINY_NETWORKS[architecture],
       alignHeading: true,
       points: 128,
@@ -86,7 +87,7 @@ describeWith(['tensorflow'], 'training', () => {
     const [folder, data] = [scratchFolder(), writeClassFolders(CLASSES, 6)];
     writeFileSync(
       join(folder, 'recipe.json'),
-      JSON.stringify({ network: TINY_NETWORKS['scn-fast'], points: 128, epochs: 30, batchSize: 4 }),
+      JSON.stringify({ network: TINY_NETWORKS['scn-fast'], points: 128, epochs: 30, batchSize: 4, replicas: 2 }),
     );
     const args = (out: string) => ['train', '--data', data, '--recipe', 'recipe.json', '--out', out];
     const child = spawn(process.execPath, [CLI, ...args('killed')], { cwd: folder });

@@ -24,7 +24,7 @@ function drawn(examples: Example[], label: number, draws: number): Example[] {
 }
 
 /** For a room's judge: a folder that holds the datasets `s3dis`, `nyu`, `scannet`, `modelnet40` and `shapenet-part`. */
-export const readJudged: DatasetReader = async (folder, { outputs, recipe }) => {
+export const readJudged: DatasetReader = async (folder, { outputs, recipe, simulate = SIMULATED_ROOMS }) => {
   if (!outputs?.includes('scale') || !Object.keys(READERS).every((name) => existsSync(join(folder, name))))
     return undefined;
   const found = await Promise.all(Object.entries(READERS).map(([name, read]) => read(join(folder, name), {})));
@@ -42,7 +42,7 @@ export const readJudged: DatasetReader = async (folder, { outputs, recipe }) => 
       ...drawn(shapes, OBJECT, 1),
       ...drawn(part(await nyu.split('train')), ROOM, training ? 3 : 4),
       ...drawn(await (training ? s3dis : scannet).split(name), ROOM, 35),
-      ...drawn(training ? await simulatedRooms(folder, SIMULATED_ROOMS, recipe?.seed ?? 1, SPACING) : [], ROOM, 4),
+      ...drawn(training ? await simulatedRooms(folder, simulate, recipe?.seed ?? 1, SPACING) : [], ROOM, 4),
     ];
   }
   const cards = [s3dis, nyu, modelnet].map(({ card }) => card);
