@@ -4,8 +4,8 @@ interface ArrayKind<A> {
   readonly BYTES_PER_ELEMENT: number;
 }
 
-/** Enough for the geometry of a few objects. Larger arrays are few, and are allocated as usual. */
-const CAPACITY = 2 ** 21;
+/** Enough for the geometry of a tile or of a few objects. Arrays beyond it are allocated as usual. */
+const CAPACITY = 2 ** 24;
 
 const spare: Uint8Array<ArrayBuffer>[] = [];
 let current: Uint8Array<ArrayBuffer> | undefined;

@@ -13,12 +13,14 @@ export interface ContextSource {
   measure(step: MeasureStep): Value;
   /** [queries, k] support rows, counted through the batch. */
   rows(selection: SelectionStep): Value;
-  /** [queries, k, bins] float32: what each pair adds to each bin. */
+  /** [queries, bins, k] float32: what each pair adds to each bin. */
   membership(selection: SelectionStep): Value;
-  /** [queries, k, 1] float32 */
+  /** [queries, 1, k] float32 */
   blend(selection: SelectionStep): Value;
   /** [points, bins · width]: a faster way to a ball's sums, where there is one. */
   ballSums?(x: Value, width: number, selection: SelectionStep): Value;
+  /** [queries, bins · width]: the same for the sums of a selection's own offsets. */
+  offsetSums?(offsets: MeasureStep, selection: SelectionStep): Value;
 }
 
 /** [bins + 1, bins]: one-hot rows, and a row of zeros for points in no bin. */

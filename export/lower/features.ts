@@ -34,7 +34,12 @@ export function lowerFeatures(
   const byCloud = (x: Value, ...shape: number[]): Value => g.reshape(x, [context.batch(), -1, ...shape]);
   const category = (): Value => g.input('category', 'int64', ['batch']);
   const values = new Map<number, Value>();
-  const valueOf = (id: number): Value => values.get(id) as Value;
+
+  /** On demand, since a shortcut may leave a step unused. */
+  function valueOf(id: number): Value {
+    if (!values.has(id)) values.set(id, lower(stepOf(program, id)) as Value);
+    return values.get(id) as Value;
+  }
 
   function neverNegative(id: number): boolean {
     const step = stepOf(program, id);
@@ -62,10 +67,16 @@ export function lowerFeatures(
     return step.relu ? g.op('Relu', [y]) : y;
   }
 
-  /** [queries, k, D] to [queries, bins · D] */
-  function binSums(pairs: Value, selection: SelectionStep, width: number): Value {
-    const membership = g.op('Transpose', [narrow(context.membership(selection))], { perm: [0, 2, 1] });
-    return g.reshape(g.op('MatMul', [membership, pairs]), [-1, width]);
+  /** [queries, sums, k] times [queries, k, D], as [queries, sums · D] */
+  const weightedSums = (weights: Value, pairs: Value, { width }: Step): Value =>
+    g.reshape(g.op('MatMul', [narrow(weights), pairs]), [-1, width]);
+
+  function reduce(step: Extract<Step, { op: 'reduce' }>, source: Step, selection: SelectionStep): Value {
+    if (step.how === 'bins' && source.op === 'offsets' && context.offsetSums)
+      return narrow(context.offsetSums(source, selection));
+    const pairs = g.reshape(valueOf(source.id), [-1, (selection as { k: number }).k, source.width]);
+    if (step.how === 'max') return g.reduce('Max', pairs, 1);
+    return weightedSums(step.how === 'bins' ? context.membership(selection) : context.blend(selection), pairs, step);
   }
 
   function attend(step: Extract<Step, { op: 'attend' }>): Value {
@@ -83,8 +94,9 @@ export function lowerFeatures(
   }
 
   function lower(step: Step): Value | undefined {
-    const [x, y] = step.inputs.map(valueOf);
     const [source, selection] = step.inputs.map((id) => stepOf(program, id)) as [Step, SelectionStep];
+    if (step.op === 'reduce') return reduce(step, source, selection);
+    const [x, y] = step.inputs.map(valueOf);
     switch (step.op) {
       case 'category':
         return g.op('Gather', [g.constant(type, ...oneHotTable(step.width)), category()]);
@@ -103,16 +115,10 @@ export function lowerFeatures(
         return g.op('Concat', step.inputs.map(valueOf), { axis: 1 });
       case 'gather':
         return g.reshape(g.op('Gather', [x, context.rows(selection)]), [-1, step.width]);
-      case 'reduce': {
-        const pairs = g.reshape(x, [-1, (selection as { k: number }).k, source.width]);
-        if (step.how === 'bins') return binSums(pairs, selection, step.width);
-        if (step.how === 'max') return g.reduce('Max', pairs, 1);
-        return g.reduce('Sum', g.mul(pairs, narrow(context.blend(selection))), 1);
-      }
       case 'aggregate':
         if (selection.op === 'ball' && context.ballSums)
           return narrow(context.ballSums(widen(x), source.width, selection));
-        return binSums(g.op('Gather', [x, context.rows(selection)]), selection, step.width);
+        return weightedSums(context.membership(selection), g.op('Gather', [x, context.rows(selection)]), step);
       case 'attend':
         return attend(step);
       case 'pool':
@@ -126,8 +132,6 @@ export function lowerFeatures(
         return undefined;
     }
   }
-
-  for (const step of program.steps) values.set(step.id, lower(step) as Value);
 
   for (const name of metadata.outputs) {
     const raw = widen(valueOf(program.outputs[name === 'probabilities' ? 'logits' : name] as number));

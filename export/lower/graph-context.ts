@@ -56,18 +56,14 @@ export function graphContext(g: Graph, program: Program, metadata: ModelMetadata
         step.bins ?? { radius: 1, shells: 1, azimuths: 1, polars: 1 },
         step.op === 'ball',
       );
-      return g.op('Gather', [
-        step.op === 'ball' ? g.mul(table, g.div(g.float(step.width), g.cast(points, 'float32'))) : table,
-        bins,
-      ]);
+      const scaled = step.op === 'ball' ? g.mul(table, g.div(g.float(step.width), g.cast(points, 'float32'))) : table;
+      return g.op('Transpose', [g.op('Gather', [scaled, bins])], { perm: [0, 2, 1] });
     },
 
     blend(step) {
       const { offsets } = select(step);
-      const weights = g.op('Reciprocal', [
-        g.add(g.reduce('Sum', g.mul(offsets, offsets), 2, true), g.float(BLEND_EPSILON)),
-      ]);
-      return g.div(weights, g.reduce('Sum', weights, 1, true));
+      const weights = g.op('Reciprocal', [g.add(g.reduce('Sum', g.mul(offsets, offsets), 2), g.float(BLEND_EPSILON))]);
+      return g.unsqueeze(g.div(weights, g.reduce('Sum', weights, 1, true)), 1);
     },
   };
 }

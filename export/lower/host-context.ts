@@ -1,9 +1,10 @@
+import { zeros } from '../../cloud/arena.js';
 import { batchIndex, joinArrays } from '../../model/geometry/batch.js';
 import { blendWeights, hostGeometry, type HostPoints, type HostSelection } from '../../model/geometry/host.js';
 import type { Step } from '../../model/trace.js';
 import type { Graph, Value } from '../graph.js';
 import { listBallSums, lowerBallSums } from './ball-sums.js';
-import { oneHotTable, type ContextSource, type Feeds } from './context.js';
+import type { ContextSource, Feeds } from './context.js';
 
 export type HostValue = HostPoints | HostSelection | Float32Array;
 
@@ -24,6 +25,27 @@ export function runGeometry(steps: Step[], points: HostPoints): HostValue[] {
   return values;
 }
 
+/** [queries, bins, k] */
+function oneHotBins(clouds: HostSelection[]): Float32Array {
+  const { binCount, k = 1 } = clouds[0];
+  const bin = joinArrays(clouds.map((cloud) => cloud.bin));
+  const matrices = zeros(Float32Array, bin.length * binCount);
+  for (let first = 0; first < bin.length; first += k)
+    for (let i = 0; i < k; i++) matrices[first * binCount + bin[first + i] * k + i] = 1;
+  return matrices;
+}
+
+/** [pairs, width] to [queries, bins · width]. The rows are so short that a product for each query takes ten times as long. */
+function sumByBin(pairs: Float32Array, { bin, binCount, k = 1 }: HostSelection): Float32Array {
+  const width = (pairs.length / bin.length) | 0;
+  const sums = zeros(Float32Array, (pairs.length / k) * binCount);
+  for (let pair = 0, from = 0, firstBin = 0; pair < bin.length; firstBin += binCount) {
+    for (const end = pair + k; pair < end; pair++)
+      for (let to = (firstBin + bin[pair]) * width, last = from + width; from < last;) sums[to++] += pairs[from++];
+  }
+  return sums;
+}
+
 /** Geometry as graph inputs, which `feedsFor` computes for a batch. Far cheaper than the graph's own search on a CPU. */
 export function hostContext(g: Graph, steps: Step[]): ContextSource & { feedsFor(batch: HostPoints[]): Feeds } {
   const makers = new Map<string, (clouds: HostValue[][]) => Feeds>();
@@ -32,11 +54,14 @@ export function hostContext(g: Graph, steps: Step[]): ContextSource & { feedsFor
     step: Step,
     type: 'float32' | 'int32',
     shape: number[],
-    make: (values: V[]) => Float32Array | Int32Array,
+    make: (values: V[], clouds: HostValue[][]) => Float32Array | Int32Array,
   ): Value {
     const name = `${role}${step.id}`;
     makers.set(name, (clouds) => {
-      const data = make(clouds.map((values) => values[step.id] as V));
+      const data = make(
+        clouds.map((values) => values[step.id] as V),
+        clouds,
+      );
       return { [name]: { data, dims: [data.length / shape.reduce((a, b) => a * b), ...shape] } };
     });
     return g.input(name, type, [`${name}_rows`, ...shape]);
@@ -50,14 +75,13 @@ export function hostContext(g: Graph, steps: Step[]): ContextSource & { feedsFor
     },
     measure: (step) => feed<Float32Array>('measure', step, 'float32', [step.width], joinArrays),
     rows: (step) => feed('rows', step, 'int32', [k(step)], batchIndex),
-    membership(step) {
-      const bins = feed<HostSelection>('bins', step, 'int32', [k(step)], (clouds) =>
-        joinArrays(clouds.map(({ bin }) => bin)),
-      );
-      return g.op('Gather', [g.float(...oneHotTable(step.width)), bins]);
-    },
+    membership: (step) => feed('bins', step, 'float32', [step.width, k(step)], oneHotBins),
+    offsetSums: (step, { id, width }) =>
+      feed<Float32Array>('sums', step, 'float32', [width * step.width], (offsets, clouds) =>
+        joinArrays(offsets.map((pairs, cloud) => sumByBin(pairs, clouds[cloud][id] as HostSelection))),
+      ),
     blend: (step) =>
-      feed<HostSelection>('blend', step, 'float32', [k(step), 1], (clouds) => joinArrays(clouds.map(blendWeights))),
+      feed<HostSelection>('blend', step, 'float32', [1, k(step)], (clouds) => joinArrays(clouds.map(blendWeights))),
     ballSums(x, width, step) {
       const name = `ball${step.id}`;
       makers.set(name, (clouds) =>

@@ -72,7 +72,8 @@ async function graphPicks(checkpoint: Checkpoint, clouds: Float32Array[]): Promi
   );
   for (const step of selections) {
     g.output(`rows${step.id}`, g.cast(context.rows(step), 'float32'), [`q${step.id}`, `k${step.id}`]);
-    g.output(`bins${step.id}`, context.membership(step), [`q${step.id}`, `k${step.id}`, step.width]);
+    const byPair = g.op('Transpose', [context.membership(step)], { perm: [0, 2, 1] });
+    g.output(`bins${step.id}`, byPair, [`q${step.id}`, `k${step.id}`, step.width]);
   }
   const engine = await startEngine(encodeModel(g), 'selections', provider, 2);
   const outputs = await engine.run(feedsOf(checkpoint, clouds));
