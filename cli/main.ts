@@ -152,4 +152,4 @@ program
   .option('--json', 'print JSON')
   .action(async (flags) => (await import('./doctor.js')).doctor(flags));
 
-await program.parseAsync().catch(report);
+void program.parseAsync().catch(report);

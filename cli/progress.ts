@@ -15,12 +15,12 @@ function newBar(): CliProgress.SingleBar {
 
 /** A bar with the time left, on a terminal's stderr. It shows only once the work has taken a second. */
 export function progressBar(title: string): Progress {
-  const created = performance.now();
+  const created = Date.now();
   let bar: CliProgress.SingleBar | undefined;
   return {
     update(done, total, note = '') {
       if (bar) bar.update(done, { note });
-      else if (performance.now() - created > 1000) (bar = newBar()).start(total, done, { title, note });
+      else if (Date.now() - created > 1000) (bar = newBar()).start(total, done, { title, note });
     },
     stop() {
       bar?.stop();

@@ -27,11 +27,9 @@ function encode(type: ElementType, values: ArrayLike<number>): Uint8Array {
     uint8: Uint8Array,
     int32: Int32Array,
   };
-  return new Uint8Array(
-    type === 'int64'
-      ? BigInt64Array.from(Array.from(values, BigInt)).buffer
-      : new arrays[type](values as number[]).buffer,
-  );
+  if (type === 'int64') return new Uint8Array(BigInt64Array.from(Array.from(values, BigInt)).buffer);
+  const typed = values instanceof arrays[type] ? values : new arrays[type](values as number[]);
+  return new Uint8Array(typed.buffer, typed.byteOffset, typed.byteLength);
 }
 
 function describe(name: string, type: ElementType, shape: (number | string)[]): Onnx.IValueInfoProto {

@@ -30,19 +30,24 @@ export function layerOf({ layers }: Program, { name }: { name: string }): Layer 
   return layers.get(name) as Layer;
 }
 
+/** A function of its own, which V8 compiles once and early: start-up waits for it. */
+function scaleRow(values: Float32Array, factors: Float64Array, scaled: Float32Array, first: number): void {
+  for (let i = 0; i < factors.length; i++) scaled[first + i] = values[first + i] * factors[i];
+}
+
 function fold({ kernels, bias, norm }: DenseWeights, temperature: number): Layer {
   const width = bias.values.length;
-  const factors = Float64Array.from(
-    bias.values,
-    (_, i) => (norm ? norm.scale.values[i] / Math.sqrt(norm.variance.values[i] + NORM_EPSILON) : 1) / temperature,
-  );
+  const factors = new Float64Array(width);
+  const shifted = new Float32Array(width);
+  for (let i = 0; i < width; i++) {
+    factors[i] = (norm ? norm.scale.values[i] / Math.sqrt(norm.variance.values[i] + NORM_EPSILON) : 1) / temperature;
+    shifted[i] = bias.values[i] / temperature - (norm ? norm.mean.values[i] * factors[i] : 0);
+  }
   const scaled = ({ shape, values }: Weight): Weight => {
     const folded = new Float32Array(values.length);
-    for (let row = 0; row < values.length; row += width)
-      for (let i = 0; i < width; i++) folded[row + i] = values[row + i] * factors[i];
+    for (let row = 0; row < values.length; row += width) scaleRow(values, factors, folded, row);
     return { shape, values: folded };
   };
-  const shifted = bias.values.map((value, i) => value / temperature - (norm ? norm.mean.values[i] * factors[i] : 0));
   return { kernels: kernels.map(scaled), bias: { shape: bias.shape, values: shifted } };
 }
 

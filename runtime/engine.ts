@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type * as OnnxRuntime from 'onnxruntime-node';
 import { InputError } from '../cloud/errors.js';
 import type { Feeds } from '../export/lower/context.js';
+import './no-telemetry.js';
 import { abilitiesOf } from './platform.js';
 
 // Or the package would fail with the path of a file that it lacks.
@@ -31,7 +32,7 @@ export async function startEngine(
     logSeverityLevel: 4,
     ...(profilePrefix && { enableProfiling: true, profileFilePrefix: profilePrefix }),
     // Between runs the thread computes geometry, and spinning would only take a core from other work.
-    extra: { session: { force_spinning_stop: '1' } },
+    extra: { session: { force_spinning_stop: '1', intra_op: { spin_duration_us: '1000' } } },
   }).catch((error: Error) => {
     throw new InputError(`${subject} does not load on ${provider.toUpperCase()}: ${error.message}`);
   });

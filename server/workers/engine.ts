@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { MessageChannel, type MessagePort, type WorkerOptions } from 'node:worker_threads';
 import { InputError } from '../../cloud/errors.js';
 import type { ModelFile } from '../../runtime/catalog.js';
+import '../../runtime/no-telemetry.js';
 import type { LabelSummary } from '../../workflows/label-file.js';
 import { INFER_REQUEST_SCHEMA } from '../http/contract.js';
 import type { Metrics } from '../metrics.js';
