@@ -22,7 +22,8 @@ async function startPool(): Promise<Piscina> {
   // Threads run the built code even where this module is run from its source.
   const root = dirname(createRequire(import.meta.url).resolve('shapecontext/package.json'));
   return new Piscina({
-    filename: join(root, 'dist/formats/laz/helper.js'),
+    filename: join(root, 'dist/formats/laz/chunk.js'),
+    name: 'runTask',
     minThreads: 0,
     maxThreads: HELPERS,
     concurrentTasksPerWorker: TASKS_PER_HELPER,
@@ -34,12 +35,7 @@ async function startPool(): Promise<Piscina> {
 
 async function runOnHelper(task: Task): Promise<Uint8Array> {
   // A view would be sent with all of its buffer.
-  const transferList: ArrayBuffer[] = [];
-  const copy = (bytes: Uint8Array): Uint8Array => {
-    const own = new Uint8Array(bytes);
-    transferList.push(own.buffer);
-    return own;
-  };
+  const copy = (bytes: Uint8Array): Uint8Array => new Uint8Array(bytes);
   const sent: Task =
     'chunk' in task
       ? { ...task, chunk: copy(task.chunk) }
@@ -50,7 +46,8 @@ async function runOnHelper(task: Task): Promise<Uint8Array> {
         };
   tasksOut++;
   try {
-    return await (await (pool ??= startPool())).run(sent, { transferList });
+    // Copied both ways: once a thread has transferred any buffer, V8 checks its every access to a typed array.
+    return await (await (pool ??= startPool())).run(sent);
   } finally {
     tasksOut--;
   }
