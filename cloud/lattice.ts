@@ -39,11 +39,11 @@ export function snapToCells(rows: Rows, top = TOP_CELL): Int32Array {
   const scale = fround(top / Math.max(fround(TINY), ...ranges.map(([low, high]) => fround(high - low))));
   const offset = fround(CELL_OFFSET);
   const cells = zeros(Int32Array, (values.length / stride) * 3);
-  for (let axis = 0; axis < dimensions; axis++) {
-    const low = ranges[axis][0];
-    for (let from = axis, to = axis; from < values.length; from += stride, to += 3) {
-      cells[to] = fround(fround(fround(values[from] - low) * scale) + offset);
-    }
+  const [x0, y0, z0 = 0] = ranges.map(([low]) => low);
+  for (let from = 0, to = 0; from < values.length; from += stride, to += 3) {
+    cells[to] = fround(fround(fround(values[from] - x0) * scale) + offset);
+    cells[to + 1] = fround(fround(fround(values[from + 1] - y0) * scale) + offset);
+    if (dimensions > 2) cells[to + 2] = fround(fround(fround(values[from + 2] - z0) * scale) + offset);
   }
   return cells;
 }
@@ -63,24 +63,29 @@ export function mortonCodes(cells: Int32Array): Int32Array {
   return codes;
 }
 
-const buckets = new Int32Array(1024);
+/** For each of a code's three digits of 10 bits, where the next code with each value goes. */
+const places = new Int32Array(3 * 1024);
 
 /** The indices that sort 30-bit codes; equal codes keep their order. */
 export function sortCodes(codes: Int32Array): Int32Array {
-  let order = zeros(Int32Array, codes.length);
-  let next = zeros(Int32Array, codes.length);
-  for (let i = 0; i < order.length; i++) order[i] = i;
-  for (let shift = 0; shift < 30; shift += 10) {
-    buckets.fill(0);
-    for (let i = 0; i < codes.length; i++) buckets[(codes[i] >> shift) & 1023]++;
-    for (let digit = 0, start = 0; digit < 1024; digit++) {
-      const size = buckets[digit];
-      buckets[digit] = start;
-      start += size;
-    }
-    for (let i = 0; i < order.length; i++) next[buckets[(codes[order[i]] >> shift) & 1023]++] = order[i];
-    [order, next] = [next, order];
+  const n = codes.length;
+  places.fill(0);
+  for (let i = 0; i < n; i++) {
+    const code = codes[i];
+    places[code & 1023]++;
+    places[1024 | ((code >> 10) & 1023)]++;
+    places[2048 | (code >> 20)]++;
   }
+  for (let digit = 1023, low = n, middle = n, high = n; digit >= 0; digit--) {
+    places[digit] = low -= places[digit];
+    places[1024 | digit] = middle -= places[1024 | digit];
+    places[2048 | digit] = high -= places[2048 | digit];
+  }
+  const order = zeros(Int32Array, n);
+  const next = zeros(Int32Array, n);
+  for (let i = 0; i < n; i++) order[places[codes[i] & 1023]++] = i;
+  for (let i = 0; i < n; i++) next[places[1024 | ((codes[order[i]] >> 10) & 1023)]++] = order[i];
+  for (let i = 0; i < n; i++) order[places[2048 | (codes[next[i]] >> 20)]++] = next[i];
   return order;
 }
 

@@ -35,13 +35,18 @@ function oneHotBins(clouds: HostSelection[]): Float32Array {
   return matrices;
 }
 
-/** [pairs, width] to [queries, bins · width]. The rows are so short that a product for each query takes ten times as long. */
+/** Offsets, [pairs, 3 or 4], to [queries, bins · 3 or 4]. The rows are so short that a product for each query takes ten times as long. */
 function sumByBin(pairs: Float32Array, { bin, binCount, k = 1 }: HostSelection): Float32Array {
   const width = (pairs.length / bin.length) | 0;
   const sums = zeros(Float32Array, (pairs.length / k) * binCount);
   for (let pair = 0, from = 0, firstBin = 0; pair < bin.length; firstBin += binCount) {
-    for (const end = pair + k; pair < end; pair++)
-      for (let to = (firstBin + bin[pair]) * width, last = from + width; from < last;) sums[to++] += pairs[from++];
+    for (const end = pair + k; pair < end; pair++, from += width) {
+      const to = (firstBin + bin[pair]) * width;
+      sums[to] += pairs[from];
+      sums[to + 1] += pairs[from + 1];
+      sums[to + 2] += pairs[from + 2];
+      if (width > 3) sums[to + 3] += pairs[from + 3];
+    }
   }
   return sums;
 }
