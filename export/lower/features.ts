@@ -93,6 +93,16 @@ export function lowerFeatures(
     return g.reshape(swap(g.op('MatMul', [A, V]), [0, 2, 1, 3]), [-1, step.width]);
   }
 
+  /** By pooling operators: ONNX Runtime's reductions down the columns of a wide matrix take ten times as long. */
+  function pool({ how, width }: Extract<Step, { op: 'pool' }>, x: Value): Value {
+    const columns = (rows: Value): Value => g.unsqueeze(g.op('Transpose', [rows], { perm: [0, 2, 1] }), 3);
+    if (how === 'mean') return g.op('Flatten', [g.op('GlobalAveragePool', [columns(byCloud(x, width))])]);
+    // Eight rows to one first, since it is the transposing that is slow. The padding keeps the last rows, however few.
+    const window = { kernel_shape: [8, 1], strides: [8, 1], pads: [0, 0, 7, 0] };
+    const fewer = g.op('MaxPool', [g.unsqueeze(byCloud(x, width), 1)], window);
+    return g.op('Flatten', [g.op('GlobalMaxPool', [columns(g.reshape(fewer, [0, -1, width]))])]);
+  }
+
   function lower(step: Step): Value | undefined {
     const [source, selection] = step.inputs.map((id) => stepOf(program, id)) as [Step, SelectionStep];
     if (step.op === 'reduce') return reduce(step, source, selection);
@@ -122,12 +132,7 @@ export function lowerFeatures(
       case 'attend':
         return attend(step);
       case 'pool':
-        // ONNX Runtime's reductions down the columns of a wide matrix take ten times as long.
-        return g.op('Flatten', [
-          g.op(step.how === 'max' ? 'GlobalMaxPool' : 'GlobalAveragePool', [
-            g.unsqueeze(g.op('Transpose', [byCloud(x, step.width)], { perm: [0, 2, 1] }), 3),
-          ]),
-        ]);
+        return pool(step, x);
       default:
         return undefined;
     }
