@@ -1,13 +1,12 @@
 import { generateSample } from '../cloud/samples.js';
 import { writeLabelledFile } from '../formats/write.js';
 
-const ROOM_POINTS = 1_000_000;
 export const ROOM_SQUARE_METRES = 30;
 
-/** Rooms of 6 m × 5 m side by side, a million points each, as binary PLY. */
-export async function writeFloor(path: string, rooms: number): Promise<string> {
-  const room = generateSample('room', ROOM_POINTS);
-  const positions = new Float64Array(3 * rooms * ROOM_POINTS);
+/** Rooms of 6 m × 5 m side by side, as binary PLY. */
+export async function writeFloor(path: string, rooms: number, roomPoints = 1_000_000): Promise<string> {
+  const room = generateSample('room', roomPoints);
+  const positions = new Float64Array(3 * rooms * roomPoints);
   const colors = new Uint8Array(positions.length);
   for (let i = 0; i < rooms; i++) {
     const [stretch, shift] = [
@@ -20,7 +19,7 @@ export async function writeFloor(path: string, rooms: number): Promise<string> {
     );
     colors.set(room.colors ?? [], i * room.positions.length);
   }
-  const rows = rooms * ROOM_POINTS;
+  const rows = rooms * roomPoints;
   await writeLabelledFile(
     path,
     { dimensions: 3, positions, colors },

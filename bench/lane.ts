@@ -27,10 +27,14 @@ function objectCall(session: Library.Session, { file, batch, up, category }: Job
   };
 }
 
-function sceneCall(session: Library.Session, { file, up }: Job): Call {
+function sceneCall(session: Library.Session, { file, up, instances }: Job): Call {
   return async () => {
     const cloud = await library.readCloudFile(file);
-    await library.writeLabelledFile(`${file}.${process.pid}.ply`, cloud, await library.segment(session, cloud, { up }));
+    await library.writeLabelledFile(
+      `${file}.${process.pid}.ply`,
+      cloud,
+      await library.segment(session, cloud, { up, instances }),
+    );
   };
 }
 

@@ -12,6 +12,7 @@ export interface Job extends SessionOptions {
   seconds: number;
   up: 'z' | 'auto';
   category?: string;
+  instances?: boolean;
 }
 
 /** A process for each core, to time the library in. */

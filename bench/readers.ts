@@ -10,6 +10,7 @@ import { rowCount } from '../cloud/cloud.js';
 import { Random } from '../cloud/random.js';
 import { readCloud, readCloudFile } from '../formats/read.js';
 import { encodeLabelled, OUTPUT_FORMATS } from '../formats/write.js';
+import { printTable, versus } from './workbench.js';
 
 const RUNS = 5;
 const folder = process.argv[2] ?? join(tmpdir(), 'shapecontext-readers');
@@ -44,13 +45,12 @@ if (!existsSync(join(folder, 'binary.ply'))) {
 }
 const peers = JSON.parse(python('time', folder, String(RUNS))) as Record<string, { name: string; ms: number }>;
 
-console.log('| file | MB | ours, ms | peer | peer, ms | speed-up |\n| --- | --- | --- | --- | --- | --- |');
+const table: string[][] = [];
 for (const name of readdirSync(folder)) {
   const path = join(folder, name);
   const ours = await bestTime(() => readCloudFile(path));
   const peer = peers[name] ?? { name: 'JSON.parse', ms: await bestTime(() => parseAndCopy(readFileSync(path))) };
-  const cells = [name, (statSync(path).size / 1e6).toFixed(0), ours.toFixed(0), peer.name, peer.ms.toFixed(0)];
-  console.log(`| ${cells.join(' | ')} | ${(peer.ms / ours).toFixed(1)} |`);
+  table.push([`\`${name}\``, (statSync(path).size / 1e6).toFixed(0), peer.name, versus(ours, peer.ms)]);
 }
 
 // Several bodies, so that the processor cannot learn one by heart.
@@ -59,17 +59,17 @@ const bodies = Array.from({ length: 20 }, () => {
   const points = Array.from({ length: 1024 }, () => [0, 1, 2].map(() => Math.fround(random.normal())));
   return Buffer.from(JSON.stringify({ points }));
 });
-for (const [name, read] of Object.entries({
-  ours: (body: Buffer) => readCloud(body, { format: 'json' }),
-  'JSON.parse': parseAndCopy,
-})) {
-  const microseconds = await bestTime(async () => {
+async function timeBody(read: (body: Buffer) => unknown): Promise<number> {
+  const thousand = async (): Promise<void> => {
     for (let request = 0; request < 1000; request++) await read(bodies[request % bodies.length]);
-  });
-  console.log(`\nA JSON body of 1,024 points, ${name}: ${microseconds.toFixed(0)} µs`);
+  };
+  return (await bestTime(thousand)) / 1000;
 }
+const perBody = versus(await timeBody((body) => readCloud(body, { format: 'json' })), await timeBody(parseAndCopy));
+table.push(['a JSON body of 1,024 points', (bodies[0].length / 1e6).toFixed(2), 'JSON.parse', perBody]);
+printTable('Readers', ['file', 'MB', 'peer', 'ms, ours / peer'], table);
 
-console.log(`\n| encoding, ms | ${OUTPUT_FORMATS.join(' | ')} |\n|${' --- |'.repeat(OUTPUT_FORMATS.length + 1)}`);
+const encodings: string[][] = [];
 for (const name of ['binary.ply', '1.2.las', 'room.xyz']) {
   const cloud = await readCloudFile(join(folder, name));
   const rows = rowCount(cloud);
@@ -78,5 +78,6 @@ for (const name of ['binary.ply', '1.2.las', 'room.xyz']) {
   for (const format of OUTPUT_FORMATS) {
     times.push((await bestTime(async () => [...(await encodeLabelled(cloud, labelling, format))])).toFixed(0));
   }
-  console.log(`| from ${name} | ${times.join(' | ')} |`);
+  encodings.push([`from ${name}`, ...times]);
 }
+printTable('Writers', ['ms', ...OUTPUT_FORMATS], encodings);

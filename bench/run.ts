@@ -5,13 +5,14 @@ import { CORES } from './http/load.js';
 import { aerial, smrfScores } from './suites/aerial.js';
 import { cold } from './suites/cold.js';
 import { growth } from './suites/growth.js';
+import { instances } from './suites/instances.js';
 import { peak } from './suites/peak.js';
 import { peers } from './suites/peers.js';
 import { sweep } from './suites/sweep.js';
 import { training } from './suites/training.js';
 import { Workbench } from './workbench.js';
 
-const SUITES = { peers, sweep, growth, peak, cold, aerial, smrfScores, training };
+const SUITES = { peers, sweep, growth, instances, peak, cold, aerial, smrfScores, training };
 
 await new Command('npm run bench --')
   .addArgument(new Argument('[suites...]').choices(Object.keys(SUITES)).default(Object.keys(SUITES)))

@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readMetric, startServer } from '../../test/support/server.js';
+import { ms, printTable } from '../workbench.js';
 import { Connection } from './connection.js';
 import { applyLoad, every, forSeconds, percentiles } from './load.js';
 import { npyRequests } from './requests.js';
@@ -52,12 +53,20 @@ try {
   for (const connection of free) connection.close();
 
   const { p50, p99 } = percentiles(health);
-  console.log(
-    `Capacity ${capacity.toFixed(0)} a second; offered ${(sent / SECONDS / capacity).toFixed(1)} times that.`,
+  const { right = 0, 429: shed = 0, ...others } = outcomes;
+  printTable(
+    'Overload',
+    ['measure', 'result'],
+    [
+      ['capacity with `up=auto`', `${capacity.toFixed(0)} requests a second`],
+      ['offered', `${(sent / SECONDS / capacity).toFixed(1)} times that, for ${SECONDS} s`],
+      ['answered, each byte for byte as when sent alone', String(right)],
+      ['shed with 429', String(shed)],
+      ['any other outcome', Object.keys(others).length > 0 ? JSON.stringify(others) : '0'],
+      ['readiness probes on new connections, p50 / p99', `${ms(p50)} / ${ms(p99)} ms`],
+      ['resident memory', `${Math.min(...memory)} to ${Math.max(...memory)} MiB, ending at ${memory.at(-1)}`],
+    ],
   );
-  console.log(`${sent} requests:`, outcomes);
-  console.log(`Health over ${health.length} probes: p50 ${p50.toFixed(1)} ms, p99 ${p99.toFixed(1)} ms.`);
-  console.log(`Resident MiB, every 5 s: ${memory.join(' ')}`);
 } finally {
   prober.kill();
   await server.stop();

@@ -3,6 +3,7 @@
 // npx tsx bench/http/scene.ts [SECONDS] [POINTS]
 import { roomFile } from '../../test/support/chaos.js';
 import { startServer } from '../../test/support/server.js';
+import { ms, printTable } from '../workbench.js';
 import { encodeRequest } from './connection.js';
 import { applyLoad, forSeconds } from './load.js';
 import { npyRequests, sceneRequest } from './requests.js';
@@ -17,24 +18,28 @@ const [smallRoom, largeRoom] = [SMALL_ROOM_POINTS, 10 * POINTS].map((points) => 
 const small = npyRequests('/v1/classify?up=z');
 const server = await startServer();
 
-async function measure(requests: Buffer[], beside?: Buffer[]): Promise<object> {
+async function measure(requests: Buffer[], beside?: Buffer[]): Promise<string[]> {
   const goOn = forSeconds(SECONDS);
   const [{ p50, p99 }, other] = await Promise.all([
     applyLoad(server.url, requests, 1, goOn),
     beside && applyLoad(server.url, beside, 1, goOn),
   ]);
-  return { 'p50 ms': +p50.toFixed(2), 'p99 ms': +p99.toFixed(2), ...(other && { 'scene ms': Math.round(other.p50) }) };
+  return [ms(p50), ms(p99), other ? ms(other.p50) : ''];
 }
 
 try {
   await measure(small, scene);
-  console.table({
-    'the scene alone': await measure(scene),
-    'classify alone': await measure(small),
-    'classify during scenes': await measure(small, scene),
-    'a small room alone': await measure(smallRoom),
-    'a small room during large ones': await measure(smallRoom, largeRoom),
-  });
+  printTable(
+    'During a large scene',
+    ['request', 'p50, ms', 'p99, ms', 'the scene beside it, ms'],
+    [
+      ['the scene alone', ...(await measure(scene))],
+      ['an object alone', ...(await measure(small))],
+      ['an object during scenes', ...(await measure(small, scene))],
+      ['a small room alone', ...(await measure(smallRoom))],
+      ['a small room during large ones', ...(await measure(smallRoom, largeRoom))],
+    ],
+  );
 } finally {
   await server.stop();
 }

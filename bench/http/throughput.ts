@@ -9,6 +9,7 @@ import { joinArrays } from '../../model/geometry/batch.js';
 import { DEFAULT_MODELS, readModel } from '../../runtime/catalog.js';
 import { freePort, startServer, untilAnswering } from '../../test/support/server.js';
 import { Lanes } from '../lanes.js';
+import { ms, printTable } from '../workbench.js';
 import { applyLoad, CORES, forSeconds, type Load } from './load.js';
 import { jsonRequests, npyRequests, objects, POINTS, tensorRequests } from './requests.js';
 
@@ -51,9 +52,9 @@ async function inProcessRate(batch: number): Promise<number> {
 
 const path = '/v1/classify?model=model&up=z';
 const contenders = [
-  { name: '/v1, NPY', urls: [server.url], requests: npyRequests(path) },
-  { name: '/v2, binary', urls: [server.url], requests: tensorRequests('model') },
-  { name: '/v1, JSON', urls: [server.url], requests: jsonRequests(path) },
+  { name: '`/v1/classify`, NPY', urls: [server.url], requests: npyRequests(path) },
+  { name: '`/v2` infer, binary tensors', urls: [server.url], requests: tensorRequests('model') },
+  { name: '`/v1/classify`, JSON', urls: [server.url], requests: jsonRequests(path) },
   { name: 'FastAPI, NPY', urls: peerUrls, requests: npyRequests('/classify') },
   { name: 'FastAPI, JSON', urls: peerUrls, requests: jsonRequests('/classify') },
 ].map((contender) => ({ ...contender, rounds: [] as Load[] }));
@@ -68,21 +69,17 @@ try {
     }
   }
   const inProcess = rates.slice(1).sort((a, b) => a - b)[ROUNDS >> 1];
-  console.log(`${CORES} cores, ${CLIENTS} clients. In process: ${inProcess.toFixed(0)} clouds a second.`);
 
-  const table: Record<string, object> = {};
+  const table = [['the library, a process a core', inProcess.toFixed(0), '100%', '', '']];
+  const latency = ({ p50, p99 }: Load): string => `${ms(p50)} / ${ms(p99)}`;
   for (const { name, urls, requests, rounds } of contenders) {
     const load = rounds.slice(1).sort((a, b) => a.perSecond - b.perSecond)[ROUNDS >> 1];
     const lone = await applyLoad(urls, requests, 1, forSeconds(SECONDS));
-    table[name] = {
-      'per second': Math.round(load.perSecond),
-      'generator %': +(100 * load.generatorShare).toFixed(1),
-      '% of in process': Math.round((100 * load.perSecond) / (1 - load.generatorShare) / inProcess),
-      'lone p50, p99 ms': `${lone.p50.toFixed(2)}, ${lone.p99.toFixed(2)}`,
-      'loaded p50, p99 ms': `${load.p50.toFixed(1)}, ${load.p99.toFixed(1)}`,
-    };
+    const share = (100 * load.perSecond) / (1 - load.generatorShare) / inProcess;
+    table.push([name, load.perSecond.toFixed(0), `${share.toFixed(0)}%`, latency(lone), latency(load)]);
   }
-  console.table(table);
+  const rateColumns = ['server and body', 'a second', "of the library's rate"];
+  printTable('Throughput', [...rateColumns, 'lone p50 / p99, ms', `${CLIENTS} clients p50 / p99, ms`], table);
 } finally {
   for (const child of peers) child.kill();
   lanes.close();

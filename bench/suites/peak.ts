@@ -49,8 +49,8 @@ export async function peak(bench: Workbench): Promise<void> {
     table.push([`\`${architecture}\``, ms(work / 1e6), ms(time), `${((100 * work) / time / rate).toFixed(0)}%`]);
   }
   printTable(
-    `Share of one core's peak of ${ms(rate / 5e5)} GFLOP/s, in float32`,
-    ['classifier', 'million multiply-adds', 'ms', 'share'],
+    "Share of one core's peak, in float32",
+    ['classifier', 'million multiply-adds', 'ms', `share of ${ms(rate / 5e5)} GFLOP/s`],
     table,
   );
 }

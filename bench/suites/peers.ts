@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { encodeNpy } from '../../test/support/npy.js';
 import { Random } from '../../cloud/random.js';
 import { DEFAULT_MODELS } from '../../runtime/catalog.js';
@@ -8,6 +10,7 @@ import { ROOM_SQUARE_METRES, writeFloor } from '../floor.js';
 import { encodeRequest } from '../http/connection.js';
 import { applyLoad, CORES, forSeconds } from '../http/load.js';
 import type { Job } from '../lanes.js';
+import { PYTHON } from '../peer.js';
 import { ms, printTable, versus, type Workbench } from '../workbench.js';
 
 const PEER_NAMES = {
@@ -70,6 +73,12 @@ async function sceneWork(bench: Workbench): Promise<Work> {
   };
 }
 
+/** Milliseconds a request from eight threads of Python's urllib, which opens a connection for each. */
+async function timeUrllib(url: string, file: string, seconds: number): Promise<number> {
+  const script = join(import.meta.dirname, '../http/urllib_clients.py');
+  return Number((await promisify(execFile)(PYTHON, [script, url, file, '8', String(seconds)])).stdout);
+}
+
 async function timeRow(bench: Workbench, url: string, row: Row): Promise<string[]> {
   const { provider } = bench;
   const { peer: network, model, up = 'z' } = row;
@@ -88,9 +97,10 @@ async function timeRow(bench: Workbench, url: string, row: Row): Promise<string[
   const loaded = await bench.lanes.time({ ...job, batch: row.category || scene ? 1 : batch }, CORES);
   const library = [row.title, PEER_NAMES[network], versus(alone, peerAlone), versus(loaded, peerLoaded)];
   // The server has one precision for each model.
-  if (row.precision) return [...library, '', ''];
+  if (row.precision) return [...library, '', '', ''];
 
-  const requests = bodies.map((body) => encodeRequest(`/v1/${route}model=${model}&up=${up}`, body));
+  const path = `/v1/${route}model=${model}&up=${up}`;
+  const requests = bodies.map((body) => encodeRequest(path, body));
   const load = (clients: number): ReturnType<typeof applyLoad> =>
     applyLoad(url, requests, clients, forSeconds(seconds));
   const clients = (scene ? 2 : 8) * CORES;
@@ -101,6 +111,7 @@ async function timeRow(bench: Workbench, url: string, row: Row): Promise<string[
     ...library,
     overHttp((await load(1)).p50, peerAlone),
     overHttp(1000 / (await load(clients)).perSecond, peerLoaded),
+    scene ? '' : overHttp(await timeUrllib(url + path, file, seconds), peerLoaded),
   ];
 }
 
@@ -117,7 +128,7 @@ export async function peers(bench: Workbench): Promise<void> {
   }
   printTable(
     'Milliseconds a cloud, ours / peer',
-    ['ours', 'peer', 'library, alone', 'library, full load', 'HTTP, alone', 'HTTP, full load'],
+    ['ours', 'peer', 'library, alone', 'library, full load', 'HTTP, alone', 'HTTP, full load', '`urllib`'],
     table,
   );
 }
