@@ -10,10 +10,12 @@ import { objectSource } from './objects/source.js';
 import type { RunState } from './run-state.js';
 import { sceneSources, statedFrame } from './scenes/source.js';
 import type { StartOptions } from './start.js';
-import { shareOf, type Team } from './team.js';
+import { dealDraws, type Team } from './team.js';
 
 /** Enough pieces for a validation split that covers every class. */
 const FEWEST_SCENE_PIECES = 12;
+/** With fewer examples each, replicas would differ in kind, and so would their batch norms. */
+const FEWEST_OF_A_REPLICA = 100;
 
 /** Reads this replica's part of the data. `digest` is that of all the points and labels that it read. */
 export async function loadSplit(
@@ -52,13 +54,19 @@ export async function loadSplit(
   /** Every replica holds out the same sources. */
   function divide(sources: Source[], heldShare: number): Split {
     const { train, validation } = holdOut(sources, settings.labels.length, heldShare, new Random(recipe.seed));
-    return { train: shareOf(train, team), validation };
+    return { train: dealDraws(train, team), validation };
   }
 
   async function split(): Promise<Split> {
     const held = await dataset.split('validation');
     if (held.length === 0) return divide(await load(examples), recipe.validationShare);
-    const train = await load(shareOf(examples, team), examples.length);
+    const train =
+      examples.length >= FEWEST_OF_A_REPLICA * team.size
+        ? await load(
+            examples.filter((_, i) => i % team.size === team.rank),
+            examples.length,
+          )
+        : dealDraws(await load(examples), team);
     if (!recipe.trainedValidation) return { train, validation: team.rank === 0 ? await load(held) : [] };
     const rest = divide(await load(held), 1 - recipe.trainedValidation);
     return { train: [...train, ...rest.train], validation: rest.validation };

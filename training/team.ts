@@ -11,10 +11,16 @@ export interface Team {
   mean(values: Float32Array): Promise<Float32Array>;
 }
 
-/** This replica's part of a list that all of them have. */
-export function shareOf<T>(items: T[], { rank, size }: Omit<Team, 'mean'>): T[] {
-  // With fewer items than replicas, some have the same one.
-  return items.filter((_, i) => i % size === rank % items.length);
+/** The sources with this replica's part of their draws, which are dealt round like cards. */
+export function dealDraws<S extends { draws: number }>(sources: S[], { rank, size }: Omit<Team, 'mean'>): S[] {
+  const ownOfFirst = (draws: number): number => Math.ceil(Math.max(0, draws - rank) / size);
+  let dealt = 0;
+  const own = sources.map((source) => {
+    const before = ownOfFirst(dealt);
+    return { ...source, draws: ownOfFirst((dealt += source.draws)) - before };
+  });
+  if (dealt < size) throw new InputError(`There is too little data for ${size} replicas`);
+  return own;
 }
 
 /** A worker's error comes out in place of its next message. An error loses its class between threads. */

@@ -2,19 +2,23 @@ import { MessageChannel, Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../cloud/errors.js';
-import { joinTeam, leadTeam, shareOf } from '../../training/team.js';
+import { dealDraws, joinTeam, leadTeam } from '../../training/team.js';
 
-test('the shares of a list hold each item, are about equal, and none is empty', () => {
+test("replicas share out each source's draws, and get about equally many", () => {
+  const counts = fc.array(fc.integer({ min: 1, max: 30 }), { minLength: 9 });
+  const sum = (values: number[]) => values.reduce((a, b) => a + b);
   fc.assert(
-    fc.property(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 1, max: 9 }), (count, size) => {
-      const items = Array.from({ length: count }, (_, i) => i);
-      const shares = Array.from({ length: size }, (_, rank) => shareOf(items, { rank, size }));
-      expect(new Set(shares.flat())).toEqual(new Set(items));
-      expect(shares.flat()).toHaveLength(Math.max(count, size));
-      for (const { length } of shares) expect(Math.abs(length - count / size)).toBeLessThan(1);
+    fc.property(counts, fc.integer({ min: 1, max: 9 }), (all, size) => {
+      const sources = all.map((draws) => ({ draws }));
+      const hands = Array.from({ length: size }, (_, rank) =>
+        dealDraws(sources, { rank, size }).map(({ draws }) => draws),
+      );
+      expect(all.map((_, i) => sum(hands.map((hand) => hand[i])))).toEqual(all);
+      for (const hand of hands) expect(Math.abs(sum(hand) - sum(all) / size)).toBeLessThan(1);
     }),
     { seed: 1 },
   );
+  expect(() => dealDraws([{ draws: 2 }], { rank: 0, size: 3 })).toThrow(/too little data for 3 replicas/);
 });
 
 test('every replica gets the mean, round after round, in an array of its own', async () => {
