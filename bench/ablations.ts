@@ -1,13 +1,14 @@
 // Trains every row of the paper's Tables 2 and 3 and Figure 5 on one short budget, and scores it on the test split:
-//   npx tsx bench/ablations.ts DATA [RECIPE...]
+//   npx tsx bench/ablations.ts DATA [RECIPE...] | npx tsx scripts/bench-tables.ts
 // DATA holds `modelnet40` and `mnist`. Scores are kept in runs/ablations, so it goes on where it stopped, and several
-// processes may each take some of the recipes. With no recipe named, it ends by writing the table in docs/paper.md.
+// processes may each take some of the recipes.
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { evaluate, loadModel, train } from '../index.js';
 import { PACKAGE_ROOT } from '../model/built-in.js';
 import type { Recipe } from '../training/recipe.js';
+import { printTable } from './workbench.js';
 
 /** What each row changes, and its accuracy in the paper. Figure 5 is a plot without numbers. */
 const ROWS: Record<string, [change: string, paper: string]> = {
@@ -61,9 +62,5 @@ for (const name of named.length > 0 ? named : Object.keys(ROWS)) {
   for (const seed of REPEATED.includes(name) ? [1, 2, 3] : [1])
     scores.push((100 * (await accuracyOf(name, seed))).toFixed(1));
   rows.push([`\`${name}\``, ...ROWS[name], scores.join(', ')]);
-  console.log(name, ...scores);
 }
-if (named.length === 0) {
-  const { replaceTable } = await import('../scripts/tables.js');
-  await replaceTable('paper.md', ['recipe', 'network', 'in the paper', 'ours'], rows);
-}
+printTable('Ablations: test accuracy', ['recipe', 'network', 'in the paper', 'ours'], rows);

@@ -52,7 +52,8 @@ export class Tally {
   }
 
   /** Adds a cloud that got no answer: all of its points count as wrong. */
-  miss(truth: ArrayLike<number>): void {
+  miss(truth: ArrayLike<number>, parts?: number[]): void {
+    if (parts) this.shapeIoUs.push(0);
     for (let i = 0; i < truth.length; i++) if (truth[i] >= 0) this.missed[truth[i]]++;
   }
 

@@ -95,7 +95,7 @@ export async function evaluate(model: Predictor, options: EvaluateOptions): Prom
       label < 0 ? -1 : truthFor(meanings[label], segmentation?.labels[row] ?? -1),
     );
     if (segmentation) tally.add(truth, segmentation.labels, segmentation.confidence, category?.parts);
-    else tally.miss(truth);
+    else tally.miss(truth, category?.parts);
     return { example, loaded, truth, segmentation };
   }
 

@@ -74,4 +74,4 @@ def timed_step(bfloat16):
     return 1000 * (time.perf_counter() - start)
 
 
-print([min(timed_step(bfloat16) for _ in range(job["runs"])) for bfloat16 in (False, True)])
+print([min(timed_step(bfloat16) for _ in range(job["runs"])) for bfloat16 in sorted({False, job["bfloat16"]})])

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pointCount } from '../../cloud/lattice.js';
 import { Random } from '../../cloud/random.js';
@@ -13,10 +13,13 @@ import { buildNetwork } from '../../model/networks/index.js';
 import { traceNetwork } from '../../model/trace.js';
 import { crossEntropy } from '../../training/loss.js';
 import type { WideProducts } from '../../training/recipe.js';
+import { CORES } from '../http/load.js';
 import { PYTHON } from '../peer.js';
 import { bestTime, printTable, versus, type Workbench } from '../workbench.js';
 
 const CLOUDS = 16;
+/** Without these instructions both sides take minutes for a step in bfloat16. */
+const BFLOAT16 = process.platform === 'linux' && readFileSync('/proc/cpuinfo', 'utf8').includes('avx512_bf16');
 
 /** In float32 and under autocast to bfloat16. Each includes our own neighbour search, as PyTorch has none. */
 async function timePyTorch(
@@ -55,10 +58,26 @@ async function timePyTorch(
   }));
   writeFileSync(
     join(folder, 'job.json'),
-    JSON.stringify({ steps: marked, logits: outputs.logits, clouds: CLOUDS, runs }),
+    JSON.stringify({ steps: marked, logits: outputs.logits, clouds: CLOUDS, runs, bfloat16: BFLOAT16 }),
   );
   const printed = execFileSync(PYTHON, [join(import.meta.dirname, '../peers/train_step.py'), folder]);
   return (JSON.parse(String(printed)) as number[]).map((time) => time + searchTime);
+}
+
+/** The steps of a real run, drawing included, with a replica and one of TensorFlow's threads on each core. */
+function timeReplicas(folder: string, from: string, clouds: Float32Array[], runs: number): number {
+  const data = join(folder, from);
+  clouds.forEach((cloud, i) => {
+    mkdirSync(join(data, String(i % 2)), { recursive: true });
+    // Enough for an epoch of that many steps, after some are held out.
+    for (let copy = 0; copy < 2 * runs; copy++)
+      writeFileSync(join(data, String(i % 2), `${i}-${copy}.npy`), encodeNpy(cloud, [cloud.length / 3, 3]));
+  });
+  const recipe = { points: clouds[0].length / 3, batchSize: Math.ceil(CLOUDS / CORES), replicas: CORES };
+  const job = { data, from, out: `${data}-run`, recipe: { ...recipe, optimizer: 'adamw', augment: 'none' } };
+  const script = join(import.meta.dirname, '../train-steps.ts');
+  const env = { ...process.env, TF_NUM_INTRAOP_THREADS: '1' };
+  return Number(execFileSync(process.execPath, [...process.execArgv, script, JSON.stringify(job), `${runs}`], { env }));
 }
 
 /** One AdamW step of each classifier on all the cores. Where bfloat16 is allowed, PyTorch takes the faster of its two ways. */
@@ -98,18 +117,16 @@ export async function training(bench: Workbench): Promise<void> {
         optimizer.update(weights, gradients, 1, 0.5);
       });
     };
-    const ours = [await timeOurs('float32'), await timeOurs('bfloat16')];
-    const peer = await timePyTorch(
-      bench.folder,
-      checkpoint,
-      samples.map((sample) => sample.points),
-      runs,
-    );
-    table.push([`\`${architecture}\``, String(points), versus(ours[0], peer[0]), versus(ours[1], Math.min(...peer))]);
+    const clouds = samples.map((sample) => sample.points);
+    const ours = await timeOurs('float32');
+    const replicated = timeReplicas(bench.folder, `${architecture}-modelnet40`, clouds, runs);
+    const peer = await timePyTorch(bench.folder, checkpoint, clouds, runs);
+    const rounded = BFLOAT16 ? [versus(await timeOurs('bfloat16'), Math.min(...peer))] : [];
+    table.push([`\`${architecture}\``, String(points), versus(ours, peer[0]), versus(replicated, peer[0]), ...rounded]);
   }
   printTable(
     `A training step on ${CLOUDS} clouds: ms, ours / PyTorch`,
-    ['classifier', 'points', 'float32', 'bfloat16 allowed'],
+    ['classifier', 'points', 'one replica', 'a replica a core', ...(BFLOAT16 ? ['bfloat16 allowed'] : [])],
     table,
   );
 }

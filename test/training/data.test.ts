@@ -9,6 +9,7 @@ import { Tally } from '../../training/metrics.js';
 import { writeScores } from '../../training/reports.js';
 import { fitTiling } from '../../training/scenes/fit-tiling.js';
 import { sceneSources, statedFrame } from '../../training/scenes/source.js';
+import { groundScore } from '../../training/scores/ground.js';
 import { fitTemperature } from '../../training/validation.js';
 import { scratchFolder } from '../support/clouds.js';
 import { tinyCheckpoint } from '../support/models.js';
@@ -45,6 +46,16 @@ describe('scores', () => {
         [0, 0, 0],
       ],
     });
+  });
+
+  test('count a refused shape or survey as wholly wrong', async () => {
+    const tally = new Tally(['a', 'b']);
+    tally.add([0, 1], [0, 1], [1, 1], [0, 1]);
+    tally.miss([0, 0], [0, 1]);
+    expect(tally.scores()).toMatchObject({ accuracy: 0.5, instanceMeanIoU: 0.5 });
+    const ground = groundScore({ metadata: { codes: [1, 2] } } as never, {} as never, {})!;
+    await ground.add({ truth: [0, 1] } as never);
+    expect(await ground.figures()).toMatchObject([{ value: 1 }]);
   });
 
   test('are drawn with class names as text', async () => {

@@ -18,7 +18,7 @@ export const groundScore: ScoreMaker = ({ metadata }) => {
   const errors: number[] = [];
   return {
     add({ truth, segmentation }) {
-      const error = groundError(truth, segmentation?.labels ?? [], ground);
+      const error = segmentation ? groundError(truth, segmentation.labels, ground) : 1;
       if (error >= 0) errors.push(error);
     },
     figures: () => [
