@@ -27,6 +27,8 @@ export const tilingSchema = z.strictObject({
   cut: z.enum(['tiles', 'columns']),
   /** Whether heights count from the floor of each storey, or from the lowest points of each tile. */
   floor: z.enum(['storey', 'tile']),
+  /** Each tile is shown at this many headings, and the answers are averaged. One by default. */
+  headings: z.int().min(1).max(16).optional(),
 });
 export type Tiling = z.infer<typeof tilingSchema>;
 

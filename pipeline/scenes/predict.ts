@@ -1,6 +1,7 @@
 import { nearestRows } from '../../cloud/carry.js';
 import { InputError } from '../../cloud/errors.js';
 import { pointCount, takePoints, type Rows } from '../../cloud/lattice.js';
+import { rotate } from '../../cloud/orientation.js';
 import { findStoreys, storeyRows, type Storey } from '../../cloud/storeys.js';
 import { cutTiles, type Tile } from '../../cloud/tiling.js';
 import type { Tiling } from '../../model/metadata.js';
@@ -14,7 +15,10 @@ export interface ScenePrediction extends Prediction {
   storeys: Storey[];
 }
 
-type PlacedTile = Tile & TilePlace;
+type PlacedTile = Tile & TilePlace & { heading: number };
+
+/** The golden angle: none of its multiples comes back to the sectors or the cells of an earlier one. */
+const HEADING_STEP = Math.PI * (3 - Math.sqrt(5));
 
 /** Runs one tile. Gives its prediction, and the row of that for each of the tile's members. */
 async function predictTile(
@@ -26,7 +30,9 @@ async function predictTile(
   const { members } = tile;
   const count = Math.min(maxPoints, Math.max(members.length, tiling?.cut === 'columns' ? trainedPoints : 0));
   const { points, picks } = tileInput(voxels, members, count, tile);
+  rotate(points, voxels.stride, tile.heading);
   const [prediction] = await model.predict([{ points }]);
+  if (prediction.offset) rotate(prediction.offset, 3, -tile.heading);
   if (count < members.length) {
     const all = takePoints(voxels, members);
     return { prediction, pointOf: nearestRows(all.values, takePoints(all, picks)) };
@@ -43,12 +49,18 @@ export async function predictScene(
   onProgress?: SegmentOptions['onProgress'],
 ): Promise<ScenePrediction> {
   const { metadata } = model;
-  const { size, margin, floor } = metadata.tiling as Tiling;
+  const { size, margin, floor, headings = 1 } = metadata.tiling as Tiling;
   const storeys = floor === 'storey' ? findStoreys(voxels) : [{ floor: 0, from: -Infinity, to: Infinity }];
   const tiles = storeys.flatMap((storey) =>
     cutTiles(voxels, storeyRows(voxels, storey), size, margin)
       .filter(({ members }) => members.length >= metadata.minPoints)
-      .map((tile) => ({ ...tile, floor: floor === 'storey' ? storey.floor : undefined })),
+      .flatMap((tile) =>
+        Array.from({ length: headings }, (_, i) => ({
+          ...tile,
+          floor: floor === 'storey' ? storey.floor : undefined,
+          heading: i * HEADING_STEP,
+        })),
+      ),
   );
   if (tiles.length === 0)
     throw new InputError(`Too few points: no ${size} m tile of the scene holds ${metadata.minPoints}`, 422);
