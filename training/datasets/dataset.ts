@@ -61,8 +61,8 @@ export interface DatasetOptions extends ReadingOptions {
   scoring?: boolean;
   /** Those of the model that is to be trained. One with `scale` is a judge, which has data of its own. */
   outputs?: ModelMetadata['outputs'];
-  /** Its seed chooses the simulated rooms. */
-  recipe?: { seed?: number };
+  /** Its seed chooses the simulated rooms, and the card tells what it trains on. */
+  recipe?: { seed?: number; trainedValidation?: number };
 }
 
 /** Gives undefined where the folder is not in its layout. */

@@ -11,7 +11,7 @@ import { ROOM_CLASSES } from './classes.js';
 import { ringOf } from './ring.js';
 
 /** How many samples each source gives to an epoch. */
-const DRAWS = { simulated: 1400, nyu: 930, s3dis: 400 };
+const DRAWS = { simulated: 1400, nyu: 930, s3dis: 400, scannet: 400 };
 const VIEWS_IN_A_RING = 4;
 
 function sharing(draws: number, examples: Example[]): Example[] {
@@ -44,18 +44,19 @@ export const readRooms: DatasetReader = async (folder, { simulate, recipe }) => 
   const s3dis = await openNamed(readS3dis, join(folder, 's3dis'), { model });
   const nyu = await openNamed(readNyu, join(folder, 'nyu'));
   const scannet = await openNamed(readScanNet, join(folder, 'scannet'));
+  const usedFor = recipe?.trainedValidation ? 'also trained and calibrated' : 'calibrated';
   const cards = [s3dis.card, nyu.card, scannet.card, MODELNET_CARD, SHAPENET.card];
   const joined = (key: 'credit' | 'terms'): string => cards.map((card) => card[key]).join(' ');
 
   return {
     ...s3dis,
     card: {
-      data: 'S3DIS, NYU Depth V2, and simulated rooms furnished from those, ModelNet40 and ShapeNet; calibrated on ScanNet rooms 5 to 7',
+      data: `S3DIS, NYU Depth V2, and simulated rooms furnished from those, ModelNet40 and ShapeNet; ${usedFor} on ScanNet rooms 5 to 7`,
       credit: joined('credit'),
       terms: joined('terms'),
     },
     async split(split) {
-      if (split === 'validation') return scannet.split(split);
+      if (split === 'validation') return sharing(DRAWS.scannet, await scannet.split(split));
       if (split === 'test') return simulatedRooms(folder, simulate, 'test');
       return [
         ...sharing(DRAWS.s3dis, await s3dis.split(split)),
