@@ -1,5 +1,5 @@
 // The processor time of the readers beside their peers, and of the writers, on a million points:
-//   SHAPECONTEXT_PYTHON=python npx tsx bench/readers.ts [FOLDER]
+//   npm run build && SHAPECONTEXT_PYTHON=python npx tsx bench/readers.ts [FOLDER]
 // The files are made in FOLDER unless they are there already.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
@@ -8,9 +8,13 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rowCount } from '../cloud/cloud.js';
 import { Random } from '../cloud/random.js';
-import { readCloud, readCloudFile } from '../formats/read.js';
-import { encodeLabelled, OUTPUT_FORMATS } from '../formats/write.js';
+import type * as Read from '../formats/read.js';
+import type * as Write from '../formats/write.js';
 import { printTable, versus } from './workbench.js';
+
+// The compiled code, which is what users run.
+const { readCloud, readCloudFile }: typeof Read = await import('../dist/formats/read.js' as string);
+const { encodeLabelled, OUTPUT_FORMATS }: typeof Write = await import('../dist/formats/write.js' as string);
 
 const RUNS = 5;
 const folder = process.argv[2] ?? join(tmpdir(), 'shapecontext-readers');
