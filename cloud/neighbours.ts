@@ -89,22 +89,37 @@ function listRuns(boxes: Int32Array, groups: number, x: number, y: number, z: nu
   return length;
 }
 
-/** `packed` holds 10 bits of each axis. */
-function listPoints(packed: Int32Array, runs: number, x: number, y: number, z: number, limit: number): number {
+/** `cell` holds 10 bits of each axis. Returns the shortlist's new length. */
+function listPoint(cell: number, slot: number, length: number, x: number, y: number, z: number, limit: number): number {
+  const dx = ((cell >> 20) - x) | 0;
+  const dy = (((cell >> 10) & 1023) - y) | 0;
+  const dz = ((cell & 1023) - z) | 0;
+  const distance = (Math.imul(dx, dx) + Math.imul(dy, dy) + Math.imul(dz, dz)) | 0;
+  shortlist[length] = (distance << 8) | slot;
+  return (length - ((distance - limit) >> 31)) | 0;
+}
+
+/** `packed` has `count` cells, and is padded to whole runs. Four at a time, since V8 unrolls no loop. */
+function listPoints(
+  packed: Int32Array,
+  count: number,
+  runs: number,
+  x: number,
+  y: number,
+  z: number,
+  limit: number,
+): number {
   let length = 0;
-  for (let i = 0; i < runs; i++) {
-    const first = runPoints * nearRuns[i];
-    const toSlot = i * runPoints - first;
-    for (let point = first, end = Math.min(packed.length, first + runPoints); point < end; point++) {
-      const cell = packed[point];
-      const dx = ((cell >> 20) - x) | 0;
-      const dy = (((cell >> 10) & 1023) - y) | 0;
-      const dz = ((cell & 1023) - z) | 0;
-      const distance = (Math.imul(dx, dx) + Math.imul(dy, dy) + Math.imul(dz, dz)) | 0;
-      shortlist[length] = (distance << 8) | (point + toSlot);
-      length = (length - ((distance - limit) >> 31)) | 0;
+  for (let i = 0, slot = 0; i < runs; i++) {
+    for (let point = runPoints * nearRuns[i], end = point + runPoints; point < end; point = (point + 4) | 0) {
+      length = listPoint(packed[point], slot, length, x, y, z, limit);
+      length = listPoint(packed[point | 1], slot | 1, length, x, y, z, limit);
+      length = listPoint(packed[point | 2], slot | 2, length, x, y, z, limit);
+      length = listPoint(packed[point | 3], slot | 3, length, x, y, z, limit);
+      slot = (slot + 4) | 0;
     }
   }
+  while (length > 0 && childAt(length - 1, nearRuns, runPoints) >= count) length--;
   return length;
 }
 
@@ -148,7 +163,7 @@ function childAt(i: number, parents: Int32Array, children: number): number {
  */
 export function nearestCells(queries: Int32Array, support: Int32Array, k: number): Int32Array {
   const count = (support.length / 3) | 0;
-  const packed = zeros(Int32Array, count);
+  const packed = zeros(Int32Array, count + runPoints);
   for (let i = 0; i < count; i++) packed[i] = (support[3 * i] << 20) | (support[3 * i + 1] << 10) | support[3 * i + 2];
   const runBoxes = boxesAround(support, 3, runPoints);
   const groupBoxes = boxesAround(runBoxes, 6, groupRuns);
@@ -167,7 +182,7 @@ export function nearestCells(queries: Int32Array, support: Int32Array, k: number
       const runs = Math.min(listed, keptRuns);
       keepNearest(listed, runs, limit);
       for (let i = 0; i < runs; i++) nearRuns[i] = childAt(i, nearGroups, groupRuns);
-      points = listPoints(packed, runs, x, y, z, limit);
+      points = listPoints(packed, count, runs, x, y, z, limit);
       if (points >= k || limit === FAR) break;
     }
     usualReach += 0.5 * (keepNearest(points, k, limit) - usualReach);
