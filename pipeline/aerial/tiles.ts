@@ -11,8 +11,8 @@ export interface AerialTile {
   own: number;
 }
 
-/** A tile's margin is this share of its width, within the model's `margin` and a third of that. */
-const MARGIN_SHARE = 1 / 12;
+/** A tile's margin is this many times the spacing of its voxels on the ground, within the model's `margin` and a third of that. */
+const MARGIN_SPACINGS = 6;
 
 /** The runs of voxel numbers in a rectangle, one for each row of columns. */
 function runsIn({ grid, starts }: Columns, [left, bottom, right, top]: Rectangle): number[][] {
@@ -46,7 +46,8 @@ export function cutAerialTiles(columns: Columns, tiling: Tiling, most: number, w
       return cut(wide ? [x, bottom, right, top] : [left, y, right, top]);
     }
     const widest = tiling.margin / grid.cell;
-    const margin = Math.ceil(Math.max(widest / 3, Math.min(widest, MARGIN_SHARE * (top - bottom))));
+    const spacing = Math.sqrt(((right - left) * (top - bottom)) / lengthOf(own));
+    const margin = Math.round(Math.max(widest / 3, Math.min(widest, MARGIN_SPACINGS * spacing)));
     const around: Rectangle[] = [
       [left - margin, bottom - margin, right + margin, bottom],
       [left - margin, top, right + margin, top + margin],

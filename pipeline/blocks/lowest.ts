@@ -19,17 +19,20 @@ export class LowestRecords {
     const [xx, xy, xz, yx, yy, yz, zx, zy, zz] = matrixOf(this.frame);
     const doubles = asDoubles(records);
     const words = new Int32Array(records.buffer, records.byteOffset, records.length / 4);
+    const perMetre = 1 / TERRAIN_CELL;
     const size = this.layout.size / 4;
-    let [lastI, lastJ, cell] = [NaN, NaN, 0];
+    let lastI = 0;
+    let lastJ = 0;
+    let cell = -1;
     for (let at = 0; at < doubles.length; at += size >> 1) {
       const x = xx * doubles[at] + xy * doubles[at + 1] + xz * doubles[at + 2];
       const y = yx * doubles[at] + yy * doubles[at + 1] + yz * doubles[at + 2];
       const z = zx * doubles[at] + zy * doubles[at + 1] + zz * doubles[at + 2];
-      const i = Math.floor(x / TERRAIN_CELL);
-      const j = Math.floor(y / TERRAIN_CELL);
+      const i = Math.floor(x * perMetre) | 0;
+      const j = Math.floor(y * perMetre) | 0;
       const known = cells.count;
       // A scanner's next point is seldom far from its last.
-      if (i !== lastI || j !== lastJ) cell = cells.numberOf((lastI = i) | 0, (lastJ = j) | 0, 0);
+      if (i !== lastI || j !== lastJ || cell < 0) cell = cells.numberOf((lastI = i), (lastJ = j), 0);
       // The table's room for sums holds where the lowest point is.
       const best = cells.sums;
       if (cell < known && (z - best[4 * cell + 2] || x - best[4 * cell] || y - best[4 * cell + 1]) >= 0) continue;
