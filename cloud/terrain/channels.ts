@@ -136,12 +136,12 @@ function compareWithSurroundings(voxels: AerialVoxels, sums: Float64Array): void
       if (voxel === starts[column]) totals[cell + 4]++;
     }
   }
-  const around = blur(grid, totals, 5);
+  blur(grid, totals, 5);
   for (let voxel = 0, at = 0; voxel < cells.length; voxel++, at += STRIDE) {
     const cell = cells[voxel];
-    const usual = around[cell + 1] / around[cell];
-    const spread = Math.sqrt(Math.max(0, around[cell + 2] / around[cell] - usual * usual));
-    const perColumn = around[cell + 3] / around[cell + 4];
+    const usual = totals[cell + 1] / totals[cell];
+    const spread = Math.sqrt(Math.max(0, totals[cell + 2] / totals[cell] - usual * usual));
+    const perColumn = totals[cell + 3] / totals[cell + 4];
     const inColumn = sums[SUMS * voxel] / values[at + FIRST_OF_COLUMN + 2];
     values[at + INTENSITY] = contrast(values[at + INTENSITY], usual);
     values[at + FIRST_OF_SURROUNDINGS] = contrast(perColumn, 4);

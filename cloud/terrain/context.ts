@@ -82,18 +82,23 @@ function profile(
   return { opened, fall, steep };
 }
 
-/** Time and memory are in proportion to the points and to the area of their box. */
-export function terrainContext(points: Rows): TerrainContext {
-  const { values, stride } = points;
-  const grid = gridOver(points, TERRAIN_CELL);
+/** [cells]: the lowest point of each, and its height, which is Infinity where there is none. */
+function lowestPoints(grid: Grid, { values, stride }: Rows): { lowest: Float32Array; points: Rows } {
   const lowest = new Float32Array(cellCount(grid)).fill(Infinity);
-  const rowOfCell = new Int32Array(lowest.length);
-  for (let row = 0, at = 0; at < values.length; row++, at += stride) {
+  const points = { values: new Float32Array(3 * lowest.length), stride: 3, dimensions: 3 };
+  for (let at = 0; at < values.length; at += stride) {
     const cell = cellAt(grid, values[at], values[at + 1]);
     if (values[at + 2] >= lowest[cell]) continue;
     lowest[cell] = values[at + 2];
-    rowOfCell[cell] = row;
+    for (let axis = 0; axis < 3; axis++) points.values[3 * cell + axis] = values[at + axis];
   }
+  return { lowest, points };
+}
+
+/** Time and memory are in proportion to the points and to the area of their box. */
+export function terrainContext(all: Rows): TerrainContext {
+  const grid = gridOver(all, TERRAIN_CELL);
+  const { lowest, points } = lowestPoints(grid, all);
   for (const cell of rowsWhere(lowest.length, (at) => lowest[at] < Infinity && isPit(grid, lowest, at)))
     lowest[cell] = Infinity;
 
@@ -108,7 +113,7 @@ export function terrainContext(points: Rows): TerrainContext {
   const isRim = (cell: number): boolean => lowest[cell] - pooled[parents[cell]] >= LOWEST_WALL;
   const through = (keep: (cell: number) => boolean): Surface => {
     const cells = rowsWhere(lowest.length, (cell) => lowest[cell] < Infinity && keep(cell));
-    return fitSurface(grid, points, takeRows(rowOfCell, 1, cells));
+    return fitSurface(grid, points, cells);
   };
   return {
     grid,
@@ -120,6 +125,6 @@ export function terrainContext(points: Rows): TerrainContext {
       through((cell) => !narrow.steep[cell] && wideFall[cell] < LOWEST_WALL && !isRim(cell)),
     ],
     ridges: ridgeLevels(grid, lowest),
-    patches: findPatches(grid, lowest, points, rowOfCell, PATCH_SLOPES),
+    patches: findPatches(grid, lowest, points, PATCH_SLOPES),
   };
 }

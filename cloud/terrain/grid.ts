@@ -49,20 +49,23 @@ export function parentCells(grid: Grid): Int32Array {
   return parents;
 }
 
-/** Adds to each cell's `depth` values half of its neighbours', along x and then along y. */
-export function blur({ width }: Grid, values: Float64Array, depth: number): Float64Array {
-  const row = width * depth;
-  const across = values.slice();
-  for (let first = 0; first < values.length; first += row) {
-    for (let at = first + depth; at < first + row; at++) {
-      across[at] += values[at - depth] / 2;
-      across[at - depth] += values[at] / 2;
+/** Adds to each value from `first` up to `end` half of those `step` before and after it. `before` has room for a step. */
+function blurAlong(values: Float64Array, first: number, end: number, step: number, before: Float64Array): void {
+  before.fill(0, 0, step);
+  for (let start = first; start < end; start += step) {
+    const more = start + step < end;
+    for (let i = 0, at = start; i < step; i++, at++) {
+      const own = values[at];
+      values[at] = own + before[i] / 2 + (more ? values[at + step] / 2 : 0);
+      before[i] = own;
     }
   }
-  const both = across.slice();
-  for (let at = row; at < values.length; at++) {
-    both[at] += across[at - row] / 2;
-    both[at - row] += across[at] / 2;
-  }
-  return both;
+}
+
+/** Adds to each cell's `depth` values half of its neighbours', along x and then along y. */
+export function blur({ width }: Grid, values: Float64Array, depth: number): void {
+  const row = width * depth;
+  const before = new Float64Array(row);
+  for (let first = 0; first < values.length; first += row) blurAlong(values, first, first + row, depth, before);
+  blurAlong(values, 0, values.length, row, before);
 }

@@ -38,11 +38,11 @@ function neighbourPairs({ width, height }: Grid, lowest: Float32Array): Int32Arr
 }
 
 /** [pairs]: the slope from the second cell's lowest point up to the first's, past the noise. */
-function pairSlopes(pairs: Int32Array, { values, stride }: Rows, rowOfCell: Int32Array): Float32Array {
+function pairSlopes(pairs: Int32Array, { values, stride }: Rows): Float32Array {
   const slopes = new Float32Array(pairs.length / 2);
   for (let pair = 0; pair < slopes.length; pair++) {
-    const a = rowOfCell[pairs[2 * pair]] * stride;
-    const b = rowOfCell[pairs[2 * pair + 1]] * stride;
+    const a = pairs[2 * pair] * stride;
+    const b = pairs[2 * pair + 1] * stride;
     const rise = values[a + 2] - values[b + 2];
     const run = Math.sqrt((values[a] - values[b]) ** 2 + (values[a + 1] - values[b + 1]) ** 2);
     slopes[pair] = (Math.sign(rise) * Math.max(0, Math.abs(rise) - NOISE)) / run;
@@ -56,38 +56,41 @@ function rootOf(parents: Int32Array, cell: number): number {
   return root;
 }
 
-/** The patches within which no neighbours are steeper than a limit, for each of some ascending `limits`. */
-export function findPatches(
-  grid: Grid,
-  lowest: Float32Array,
-  points: Rows,
-  rowOfCell: Int32Array,
-  limits: number[],
-): Patches[] {
+/** Joins the patches of the pairs that are no steeper than `limit`, and leaves each cell's root in `parents`. */
+function join(parents: Int32Array, pairs: Int32Array, slopes: Float32Array, limit: number): void {
+  for (let pair = 0; pair < slopes.length; pair++)
+    if (Math.abs(slopes[pair]) <= limit)
+      parents[rootOf(parents, pairs[2 * pair + 1])] = rootOf(parents, pairs[2 * pair]);
+  for (let cell = 0; cell < parents.length; cell++) parents[cell] = rootOf(parents, cell);
+}
+
+function describePatches({ cell: width }: Grid, roots: Int32Array, pairs: Int32Array, slopes: Float32Array): Patches {
+  const [cells, rim, down, area, raised] = Array.from({ length: 5 }, () => new Float32Array(roots.length));
+  const patches = { area, raised };
+  for (let cell = 0; cell < roots.length; cell++) cells[roots[cell]]++;
+  for (let pair = 0; pair < slopes.length; pair++) {
+    const a = roots[pairs[2 * pair]];
+    const b = roots[pairs[2 * pair + 1]];
+    if (a === b) continue;
+    rim[a]++;
+    rim[b]++;
+    down[a] += Math.sign(slopes[pair]);
+    down[b] -= Math.sign(slopes[pair]);
+  }
+  for (let cell = 0; cell < roots.length; cell++) {
+    area[cell] = cells[roots[cell]] * width * width;
+    raised[cell] = down[roots[cell]] / (rim[roots[cell]] + 1);
+  }
+  return patches;
+}
+
+/** The patches within which no neighbours are steeper than a limit, for some ascending `limits`. `points` has a row for each cell. */
+export function findPatches(grid: Grid, lowest: Float32Array, points: Rows, limits: number[]): Patches[] {
   const pairs = neighbourPairs(grid, lowest);
-  const slopes = pairSlopes(pairs, points, rowOfCell);
-  const parents = new Int32Array(lowest.length);
-  for (let cell = 0; cell < parents.length; cell++) parents[cell] = cell;
+  const slopes = pairSlopes(pairs, points);
+  const parents = new Int32Array(lowest.length).map((_, cell) => cell);
   return limits.map((limit) => {
-    for (let pair = 0; pair < slopes.length; pair++)
-      if (Math.abs(slopes[pair]) <= limit)
-        parents[rootOf(parents, pairs[2 * pair + 1])] = rootOf(parents, pairs[2 * pair]);
-    const [cells, rim, down] = [0, 1, 2].map(() => new Float32Array(lowest.length));
-    for (let cell = 0; cell < parents.length; cell++) cells[(parents[cell] = rootOf(parents, cell))]++;
-    for (let pair = 0; pair < slopes.length; pair++) {
-      const a = parents[pairs[2 * pair]];
-      const b = parents[pairs[2 * pair + 1]];
-      if (a === b) continue;
-      rim[a]++;
-      rim[b]++;
-      down[a] += Math.sign(slopes[pair]);
-      down[b] -= Math.sign(slopes[pair]);
-    }
-    const [area, raised] = [0, 1].map(() => new Float32Array(lowest.length));
-    for (let cell = 0; cell < parents.length; cell++) {
-      area[cell] = cells[parents[cell]] * grid.cell ** 2;
-      raised[cell] = down[parents[cell]] / (rim[parents[cell]] + 1);
-    }
-    return { area, raised };
+    join(parents, pairs, slopes, limit);
+    return describePatches(grid, parents, pairs, slopes);
   });
 }

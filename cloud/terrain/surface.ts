@@ -1,4 +1,4 @@
-import type { Rows } from '../lattice.js';
+import { takeRows, type Rows } from '../lattice.js';
 import { blur, cellAt, cellCount, coarser, parentCells, type Grid } from './grid.js';
 
 /** A plane for each cell of a grid. */
@@ -44,32 +44,42 @@ export function refitPlane(sums: Float64Array, at: number, planes: Float64Array,
   planes[to] = z - planes[to + 1] * x - planes[to + 2] * y;
 }
 
+function pooled(sums: Float64Array, parents: Int32Array, cells: number): Float64Array {
+  const wider = new Float64Array(MOMENTS * cells);
+  for (let cell = 0, at = 0; cell < parents.length; cell++, at += MOMENTS)
+    if (sums[at] > 0) for (let i = 0; i < MOMENTS; i++) wider[MOMENTS * parents[cell] + i] += sums[at + i];
+  return wider;
+}
+
+function refitPlanes(sums: Float64Array, planes: Float64Array, pull: number): void {
+  for (let at = 0, to = 0; at < sums.length; at += MOMENTS, to += 3)
+    if (sums[at] > 0) refitPlane(sums, at, planes, to, pull);
+}
+
+/** Uses up `sums`. */
 function fitPlanes(grid: Grid, sums: Float64Array): Float64Array {
-  const cells = cellCount(grid);
-  const planes = new Float64Array(3 * cells).fill(NaN);
-  if (grid.cell < WIDEST_CELL) {
-    const parents = parentCells(grid);
-    const pooled = new Float64Array(MOMENTS * cellCount(coarser(grid)));
-    for (let cell = 0; cell < cells; cell++)
-      for (let i = 0; i < MOMENTS; i++) pooled[MOMENTS * parents[cell] + i] += sums[MOMENTS * cell + i];
-    const wider = fitPlanes(coarser(grid), pooled);
-    for (let cell = 0; cell < cells; cell++)
-      for (let i = 0; i < 3; i++) planes[3 * cell + i] = wider[3 * parents[cell] + i];
-  }
-  const around = blur(grid, sums, MOMENTS);
-  for (let cell = 0; cell < cells; cell++)
-    if (around[MOMENTS * cell] > 0) refitPlane(around, MOMENTS * cell, planes, 3 * cell, STIFFNESS * grid.cell ** 2);
+  const [wider, parents] = [coarser(grid), parentCells(grid)];
+  const planes =
+    grid.cell < WIDEST_CELL
+      ? takeRows(fitPlanes(wider, pooled(sums, parents, cellCount(wider))), 3, parents)
+      : new Float64Array(3 * cellCount(grid)).fill(NaN);
+  blur(grid, sums, MOMENTS);
+  refitPlanes(sums, planes, STIFFNESS * grid.cell ** 2);
   return planes;
 }
 
-/** A surface through the given rows: each cell's plane fits those in and beside it, or else those of a wider cell. */
-export function fitSurface(grid: Grid, { values, stride }: Rows, rows: Int32Array): Surface {
+function cellMoments(grid: Grid, { values, stride }: Rows, rows: Int32Array): Float64Array {
   const sums = new Float64Array(MOMENTS * cellCount(grid));
   for (let i = 0; i < rows.length; i++) {
     const at = rows[i] * stride;
     addMoments(sums, MOMENTS * cellAt(grid, values[at], values[at + 1]), values[at], values[at + 1], values[at + 2]);
   }
-  return { grid, planes: fitPlanes(grid, sums) };
+  return sums;
+}
+
+/** A surface through the given rows: each cell's plane fits those in and beside it, or else those of a wider cell. */
+export function fitSurface(grid: Grid, points: Rows, rows: Int32Array): Surface {
+  return { grid, planes: fitPlanes(grid, cellMoments(grid, points, rows)) };
 }
 
 export function heightAt({ grid, planes }: Surface, x: number, y: number): number {
