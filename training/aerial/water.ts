@@ -53,7 +53,7 @@ export function addWater(scene: LabelledEchoes, { side, groundAt, roles }: Stage
     const y = positions[3 * row + 1];
     const distance = fromShore(x, y);
     if (distance >= 0) {
-      const drop = distance < bank ? (groundAt(x, y) - level) * clamp(1 - distance / bank) : 0;
+      const drop = distance < bank ? (groundAt(x, y) - level || 0) * clamp(1 - distance / bank) : 0;
       flooded.add(x, y, positions[3 * row + 2] - drop, returns[row], intensity[row], labels[row]);
     } else if (returns[row] !== EARLY && random.chance(most / (1 + (track(x, y) / swath) ** 4))) {
       const glint = 0.2 + 2.5 * random.uniform() ** 4;
