@@ -1,6 +1,6 @@
 import type { Rows } from '../lattice.js';
 import { cutColumns, type Columns } from './columns.js';
-import { terrainContext } from './context.js';
+import { LOWEST_WALL, terrainContext } from './context.js';
 import { EARLY, ONLY, type Echoes } from './echoes.js';
 import { blur, cellAt, cellCount, gridOver } from './grid.js';
 import { addMoments, heightAt, MOMENTS, refitPlane, slopeAt } from './surface.js';
@@ -23,6 +23,10 @@ const [INTENSITY, FIRST_OF_COLUMN, FIRST_OF_TERRAIN, FIRST_OF_SHAPE, FIRST_OF_SU
   'density',
 ].map((name) => AERIAL_CHANNELS.indexOf(name));
 
+const [STEEP_RAISED, ABOVE_TERRAIN] = ['steepRaised', 'aboveWideTerrain'].map((name) => AERIAL_CHANNELS.indexOf(name));
+/** Nine tenths of the rim down, and one tenth up. */
+const FREE_RIM = 0.8;
+
 /** After a plane's moments come the sums of zz, intensity, early returns and returns of split pulses. */
 const SUMS = MOMENTS + 4;
 /** Scanners share no scale of intensity or density, so both are compared with the mean over about three cells this wide. */
@@ -38,6 +42,16 @@ export interface AerialVoxels extends Columns, Rows {}
 function squash(height: number): number {
   const size = Math.abs(height);
   return size < Infinity ? height / (size + 0.4) + height / (size + 6) : 2;
+}
+
+/** Whether a voxel lies a storey above the terrain that is left under even the widest roofs. */
+export function liesAloft({ values }: AerialVoxels, voxel: number): boolean {
+  return values[voxel * STRIDE + ABOVE_TERRAIN] > squash(LOWEST_WALL);
+}
+
+/** Whether a voxel lies over a patch that steps down nearly all round. */
+export function standsFree({ values }: AerialVoxels, voxel: number): boolean {
+  return values[voxel * STRIDE + STEEP_RAISED] > FREE_RIM;
 }
 
 function sumEchoes({ positions, returns, intensity }: Echoes, { voxelOfRow, starts }: Columns): Float64Array {

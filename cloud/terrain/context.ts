@@ -17,7 +17,7 @@ const WIDE = { first: 5, last: 24, kept: [10, 24] };
 /** An opening that takes off more than this for each metre of its radius has met an object. */
 const OBJECT_SLOPE = 0.15;
 /** A wide roof falls at least this many metres at once. */
-const LOWEST_WALL = 2;
+export const LOWEST_WALL = 2;
 /** A cell is a low outlier unless some others within `cells` come down to `depth` metres, and `slope`, above it. */
 const PIT = { cells: 8, depth: 1.5, slope: 0.2, others: 4 };
 /** The steepest slope within a patch: of a street or a field, and of a hillside or a pitched roof. */

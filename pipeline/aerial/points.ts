@@ -7,15 +7,10 @@ import { TERRAIN_CELL } from '../../cloud/terrain/context.js';
 import { cellAt, gridOver } from '../../cloud/terrain/grid.js';
 import { fitSurface, heightAt, type Surface } from '../../cloud/terrain/surface.js';
 import { bestClasses, type PointLabels } from '../labels.js';
+import { correctOdds } from './odds.js';
 
 /** A point is ground up to this many metres above the ground's own voxel, and this many more for each unit of slope. */
 const GROUND_DEPTH = { level: 0.1, sloping: 0.4 };
-
-/**
- * Training shows a network far more water than surveys hold, and a road that is called water is a hole in a terrain model.
- * So its odds are scaled by this, which was chosen on the validation tiles.
- */
-const WATER_ODDS = 0.1;
 
 export interface CodedLabels extends PointLabels {
   codes?: Uint8Array;
@@ -58,7 +53,7 @@ export function labelPoints(
 ): void {
   const { labels, codes = [] } = classes;
   const [ground, water, vegetation] = [codes.indexOf(GROUND), codes.indexOf(WATER), labels.indexOf(VEGETATION)];
-  if (water >= 0) for (let at = water; at < probabilities.length; at += labels.length) probabilities[at] *= WATER_ODDS;
+  correctOdds(codes, voxels, probabilities);
   const whole = bestClasses(probabilities, labels.length);
   const isGround = (voxel: number): boolean => ground >= 0 && whole.labels[voxel] === ground;
   const groundVoxels = rowsWhere(whole.labels.length, isGround);
