@@ -7,9 +7,10 @@ import { TERRAIN_CELL } from '../../cloud/terrain/context.js';
 import { cellAt, gridOver } from '../../cloud/terrain/grid.js';
 import { fitSurface, heightAt, type Surface } from '../../cloud/terrain/surface.js';
 import { bestClasses, type PointLabels } from '../labels.js';
+import { correctOdds } from './odds.js';
 
 /** A point is ground up to this many metres above the ground's own voxel, and this many more for each unit of slope. */
-const GROUND_DEPTH = { level: 0.12, sloping: 0.4 };
+const GROUND_DEPTH = { level: 0.1, sloping: 0.4 };
 
 export interface CodedLabels extends PointLabels {
   codes?: Uint8Array;
@@ -52,6 +53,7 @@ export function labelPoints(
 ): void {
   const { labels, codes = [] } = classes;
   const [ground, water, vegetation] = [codes.indexOf(GROUND), codes.indexOf(WATER), labels.indexOf(VEGETATION)];
+  correctOdds(codes, voxels, probabilities);
   const whole = bestClasses(probabilities, labels.length);
   const isGround = (voxel: number): boolean => ground >= 0 && whole.labels[voxel] === ground;
   const groundVoxels = rowsWhere(whole.labels.length, isGround);
