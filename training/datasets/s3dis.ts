@@ -90,6 +90,8 @@ export const readS3dis: DatasetReader = async (folder, { testArea, model }) => {
     task: 'scene',
     labels: widened ? [...ROOM_CLASSES] : CLASSES,
     labelSets: widened ? CATCH_ALLS.map((label) => [label, ...NEW_CLASSES]) : undefined,
+    // A new class is in the truth only where it was predicted, and would lift the mean.
+    scoredClasses: widened ? CLASSES : undefined,
     dimensions: 3,
     kind: 'room',
     card: S3DIS_CARD,
