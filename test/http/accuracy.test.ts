@@ -45,7 +45,7 @@ describeWith(['data'], 'the shipped models, through HTTP with no options', () =>
   });
 
   test.each([
-    ['ScanNet', 'scannet', '', 0.42],
+    ['ScanNet', 'scannet', '', 0.425],
     ['S3DIS, with its own model', 's3dis', '&model=scn-fast-s3dis', 0.745],
   ])('keep their mIoU on every point of the test rooms of %s', async (_, folder, query, least) => {
     const { labels, split } = await openDataset(join(sharedFolder, 'data', folder));
