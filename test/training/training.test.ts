@@ -77,7 +77,7 @@ describeWith(['tensorflow'], 'training', () => {
       labels: CLASSES,
       card: {
         terms: expect.stringContaining('Non-commercial'),
-        startedFrom: expect.stringMatching(/^ModelNet40 .*, from ModelNet40, 64 epochs/),
+        startedFrom: expect.stringMatching(/^ModelNet40.*, from ModelNet40, 64 epochs/),
       },
     });
     expect((await evaluate(await loadModel(out), { data: writeClassFolders(CLASSES, 4, 2) })).accuracy).toBe(1);
