@@ -29,6 +29,14 @@ export function scatter<T>(side: number, perHectare: number, random: Random, mak
   return Array.from({ length: Math.ceil((random.uniform(0, perHectare) * side ** 2) / 1e4) }, make).flat();
 }
 
+/** Gives a `scatter` that takes place only by some `chance`. */
+export function scatterer<T>(
+  side: number,
+  random: Random,
+): (chance: number, perHectare: number, make: () => T[]) => T[] {
+  return (chance, perHectare, make) => (random.chance(chance) ? scatter(side, perHectare, random, make) : []);
+}
+
 /** Finds the things that may reach over a place in the scene, in their own order. */
 export function finderOf<T extends Place>(
   things: T[],

@@ -1,7 +1,7 @@
 /** Simulated trees, hedges and thickets, in leaf or bare, and close to buildings as often as not. */
 import type { Random } from '../../cloud/random.js';
 import { EARLY, LAST, ONLY } from '../../cloud/terrain/echoes.js';
-import { finderOf, placeOn, scatter, site, type Place } from './places.js';
+import { finderOf, placeOn, scatterer, site, type Place } from './places.js';
 import type { Roof } from './roof.js';
 import { SceneBuilder, type LabelledEchoes, type Stage } from './scene.js';
 
@@ -65,8 +65,7 @@ function hedge(side: number, random: Random): Crown[] {
 
 function planPlants(side: number, houses: Roof[], random: Random): Crown[] {
   const bare = random.chance(0.5) ? 0 : 0.85;
-  const some = (chance: number, perHectare: number, make: () => Crown[]): Crown[] =>
-    random.chance(chance) ? scatter(side, perHectare, random, make) : [];
+  const some = scatterer<Crown>(side, random);
   const anywhere = (): Place => site(side, random);
   const byHouse = (): Place => {
     if (houses.length === 0) return anywhere();

@@ -1,7 +1,7 @@
 /** Plans of simulated things that are neither buildings nor plants. */
 import type { Random } from '../../cloud/random.js';
 import type { Field } from './fields.js';
-import { placeOn, scatter, site, type Site } from './places.js';
+import { placeOn, scatterer, site, type Site } from './places.js';
 import { FLAT, type Roof } from './roof.js';
 
 function box(at: Site, length: number, width: number, height: number, groundAt: Field): Roof {
@@ -40,8 +40,7 @@ function run(side: number, width: number, height: number, open: number, groundAt
 }
 
 export function planStreets(side: number, groundAt: Field, random: Random): Roof[] {
-  const some = (chance: number, perHectare: number, make: () => Roof[]): Roof[] =>
-    random.chance(chance) ? scatter(side, perHectare, random, make) : [];
+  const some = scatterer<Roof>(side, random);
   const between = (low: number, high: number): number => random.uniform(low, high);
   return [
     ...some(0.3, 5, () => run(side, between(0.15, 0.4), between(0.8, 2.2), between(0, 0.5), groundAt, random)),

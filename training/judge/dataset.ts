@@ -42,7 +42,7 @@ export const readJudged: DatasetReader = async (folder, { outputs, recipe, simul
       ...drawn(shapes, OBJECT, 1),
       ...drawn(part(await nyu.split('train')), ROOM, training ? 3 : 4),
       ...drawn(await (training ? s3dis : scannet).split(name), ROOM, 35),
-      ...drawn(training ? await simulatedRooms(folder, simulate, recipe?.seed ?? 1, SPACING) : [], ROOM, 4),
+      ...drawn(training ? await simulatedRooms(folder, simulate, recipe?.seed, SPACING) : [], ROOM, 4),
     ];
   }
   const cards = [s3dis, nyu, modelnet].map(({ card }) => card);

@@ -65,7 +65,7 @@ async function readMixture(folder: string, { simulate, recipe }: DatasetOptions)
   const scanned = shapes && (await readNyuObjects(join(folder, 'nyu'), shapes.labels));
   if (!shapes || !scanned) return undefined;
   const simulated = scannedDataset(shapes.labels, {}, async (split) =>
-    simulate && split === 'train' ? cutSimulated(await simulatedRooms(folder, simulate, recipe?.seed ?? 1)) : [],
+    simulate && split === 'train' ? cutSimulated(await simulatedRooms(folder, simulate, recipe?.seed)) : [],
   );
   const both = (key: 'data' | 'credit' | 'terms', joint: string): string =>
     [shapes.card, scanned.card, ...(simulate ? [SIMULATED_CARD] : [])].map((card) => card[key]).join(joint);

@@ -61,7 +61,7 @@ export const readRooms: DatasetReader = async (folder, { simulate, recipe }) => 
       return [
         ...sharing(DRAWS.s3dis, await s3dis.split(split)),
         ...sharing(DRAWS.nyu, rings(await nyu.split(split))),
-        ...sharing(DRAWS.simulated, await simulatedRooms(folder, simulate, recipe?.seed ?? 1)),
+        ...sharing(DRAWS.simulated, await simulatedRooms(folder, simulate, recipe?.seed)),
       ];
     },
   };

@@ -20,7 +20,7 @@ export const SIMULATED_CARD: Dataset['card'] = {
 export async function simulatedRooms(
   folder: string,
   count: number,
-  run: number | 'test',
+  run: number | 'test' = 1,
   spacing?: number,
 ): Promise<Example[]> {
   const stock = await loadStock(folder, STOCK_VIEWS);
