@@ -50,6 +50,8 @@ export const readRooms: DatasetReader = async (folder, { simulate, recipe }) => 
 
   return {
     ...s3dis,
+    // These rooms have all of the classes.
+    scoredClasses: undefined,
     card: {
       data: `S3DIS, NYU Depth V2, and simulated rooms furnished from those, ModelNet40 and ShapeNet; ${usedFor} on ScanNet rooms 5 to 7`,
       credit: joined('credit'),
